@@ -1,0 +1,33 @@
+# Each target sets up what it needs in $(VENV). Only Python 3.11+, a shell and make are assumed.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+BUILD_INPUTS := pyproject.toml $(wildcard setup.py ohno_sat/kernel/*.pyx ohno_sat/kernel/c/*)
+
+.PHONY: demo test lint notebooks results benchmark
+
+demo: $(VENV)/.base
+	$(BIN)/ohno-sat count ohno_sat/examples/ohno-sparse.txt --rules ohno
+	$(BIN)/ohno-sat sweep --shape 4x4 6x6 9x9 --trials 500 --out out/demo
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -n auto $(PYTEST_FLAGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: $(VENV)/.dev
+	$(BIN)/python -m pytest -n auto --nbmake --nbmake-timeout=120 notebooks/*.ipynb
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	touch $@

@@ -1,0 +1,109 @@
+"""The loop that most verbs share: read each puzzle, answer it, print the answer."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from ohno_sat.errors import Declined, InputError, MissingExtra
+from ohno_sat.families import family
+from ohno_sat.formats import records
+from ohno_sat.formats.source import Record
+from ohno_sat.workers import parallel_map
+
+EXPECTED = (InputError, Declined, MissingExtra, OSError, MemoryError)
+
+
+class Answer(NamedTuple):
+    fields: dict[str, Any]
+    text: str  # for people; follows the puzzle's id and rules
+
+
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C, with a partial answer that is still worth printing."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+def printable(text: str) -> str:
+    """Keep a user's text from steering the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def complain(message: str) -> None:
+    print("ohno-sat:", printable(message.replace("\n", " ")), file=sys.stderr)
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def read_all(options: Namespace) -> Iterator[Record]:
+    """Every record of every file. An unreadable file becomes one bad record."""
+    if options.rules is not None:
+        family(options.rules)
+    for name in options.files:
+        try:
+            yield from records(name, rules=options.rules, format=options.format)
+        except InputError as error:
+            yield Record(id=name, error=str(error))
+
+
+def refuse_overwrite(out: str | None, inputs: list[str]) -> None:
+    if out is None or not os.path.isfile(out):
+        return
+    for name in inputs:
+        if name == "-":
+            same = os.path.samestat(os.fstat(0), os.stat(out))
+        else:
+            same = os.path.exists(name) and os.path.samefile(name, out)
+        if same:
+            raise InputError(f"{out}: this is an input file; choose another --out")
+
+
+def show(options: Namespace, record: Record, answer: Answer) -> None:
+    rules = record.unwrap().rules.spec
+    if options.json:
+        print(json.dumps({"id": record.id, "rules": rules, **answer.fields}), flush=True)
+    else:
+        print(f"{printable(str(record.id))} [{rules}]: {answer.text.rstrip()}", flush=True)
+
+
+def show_error(options: Namespace, record: Record) -> None:
+    complain(str(record.error))
+    if getattr(options, "json", False):
+        print(json.dumps({"id": record.id, "error": record.error}), flush=True)
+
+
+def answer_each(options: Namespace, answer: Callable[[Namespace, Record], Answer]) -> int:
+    status = 0
+    attempt = partial(_attempt, answer, options)
+    for record, found in parallel_map(attempt, read_all(options), getattr(options, "jobs", 1)):
+        if found is None:
+            show_error(options, record)
+            status = 2
+        else:
+            show(options, record, found)
+    return status
+
+
+def _attempt(
+    answer: Callable[[Namespace, Record], Answer], options: Namespace, record: Record
+) -> tuple[Record, Answer | None]:
+    if record.puzzle is None:
+        return record, None
+    try:
+        return record, answer(options, record)
+    except Stopped as stopped:
+        show(options, record, stopped.answer)
+        raise
+    except (InputError, Declined, MemoryError, TimeoutError) as error:
+        return Record(id=record.id, error=f"{record.id}: {describe(error)}"), None

@@ -1,0 +1,76 @@
+"""Flags that several verbs share."""
+
+import argparse
+import math
+from collections.abc import Callable, Collection
+from typing import Any, NoReturn
+
+from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
+from ohno_sat.errors import InputError, one_of
+from ohno_sat.formats import READERS
+from ohno_sat.sat import DEFAULT_SOLVER, SOLVERS, check_solver
+
+Flag = tuple[str, dict[str, Any]]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def flag(name: str, help: str, **settings: Any) -> Flag:
+    return name, {"help": help, **settings}
+
+
+def switch(name: str, help: str) -> Flag:
+    return flag(name, help, action="store_true")
+
+
+def _checked(convert: Callable[[str], Any]) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            return convert(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def choice(name: str, help: str, known: Collection[str], **settings: Any) -> Flag:
+    convert = _checked(lambda text: one_of(text.lower(), known, name.lstrip("-")))
+    return flag(name, f"{help}: {', '.join(known)}", type=convert, metavar="NAME", **settings)
+
+
+def number(name: str, help: str, lowest: float = 1, kind: type = int, **settings: Any) -> Flag:
+    def convert(text: str) -> Any:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not value >= lowest:
+            wanted = "a whole number" if kind is int else "a number"
+            bound = f", {lowest:g} or more" if lowest > -math.inf else ""
+            raise InputError(f"expected {wanted}{bound}, not {text!r}")
+        return value
+
+    return flag(name, help, **{"type": _checked(convert), "metavar": "N", **settings})
+
+
+RULES = flag("--rules", "a preset and switches, such as ohno+reds_apart", metavar="SPEC")
+FORMAT = choice("--format", "read the input as this, without detection", READERS)
+FILES = flag(
+    "files", "puzzle files, puzz.link URLs, or - for standard input", nargs="+", metavar="FILE"
+)
+JSON = switch("--json", "print one JSON object a line")
+INPUT = (FILES, RULES, FORMAT)
+ENCODING = choice("--encoding", "cardinality encoding", ENCODINGS, default=DEFAULT_ENCODING)
+SOLVER = flag(
+    "--solver",
+    f"SAT solver: {', '.join(SOLVERS)}",
+    type=_checked(check_solver),
+    default=DEFAULT_SOLVER,
+    metavar="NAME",
+)
+TIMEOUT = number("--timeout", "seconds allowed for each puzzle", 0, float, metavar="S")
+SEED = number("--seed", "seed for the random choices (default 0)", -math.inf, default=0)
+JOBS = number("--jobs", "processes to use (default 1)", default=1)

@@ -1,0 +1,109 @@
+"""count, solve, check and cnf."""
+
+import sys
+import time
+from argparse import Namespace
+
+import ohno_sat
+from ohno_sat.cli.answering import Answer, Stopped, answer_each, read_all, refuse_overwrite, show
+from ohno_sat.errors import InputError
+from ohno_sat.files import replacing
+from ohno_sat.formats import native, opened
+from ohno_sat.formats.source import Record
+from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits
+
+
+def count(options: Namespace) -> int:
+    return answer_each(options, _count)
+
+
+def _count(options: Namespace, record: Record) -> Answer:
+    names = ("method", "encoding", "solver", "limit", "timeout")
+    counter = ohno_sat.count  # imported before the clock starts
+    began = time.perf_counter()
+    try:
+        result = counter(record.unwrap(), **{name: getattr(options, name) for name in names})
+    except Interrupted as interrupted:
+        raise Stopped(_count_answer(interrupted.result, time.perf_counter() - began)) from None
+    return _count_answer(result, time.perf_counter() - began)
+
+
+def _count_answer(result: Count, seconds: float) -> Answer:
+    match result:
+        case Exact():
+            number, more = result.value, {}
+        case AtLeast():
+            number, more = result.found, {"stopped_by": str(result.stopped_by)}
+        case Estimate():
+            number, more = result.about, {"epsilon": result.epsilon, "delta": result.delta}  # type: ignore[dict-item]
+    fields = {
+        "kind": result.kind,
+        "count": digits(number),
+        "verdict": result.verdict,
+        "method": result.method,
+        "seconds": round(seconds, 6),
+    }
+    return Answer(fields | more, f"{result}, {result.verdict} ({result.method}, {seconds:.3f} s)")
+
+
+def solve(options: Namespace) -> int:
+    return answer_each(options, _solve)
+
+
+def _solve(options: Namespace, record: Record) -> Answer:
+    puzzle, texts = record.unwrap(), []
+    wanted = max(2, options.limit)  # a second solution decides the verdict
+
+    def answer(result: Count) -> Answer:
+        shown = texts[: options.limit]
+        fields = {"solutions": shown, "verdict": result.verdict}
+        if isinstance(result, AtLeast):
+            fields["stopped_by"] = result.stopped_by
+        return Answer(fields, f"{result}, {result.verdict}\n" + "\n".join(shown))
+
+    try:
+        for grid in ohno_sat.solutions(
+            puzzle,
+            limit=wanted,
+            timeout=options.timeout,
+            encoding=options.encoding,
+            solver=options.solver,
+        ):
+            texts.append(puzzle.text(grid))
+    except TimeoutError:
+        return answer(AtLeast(len(texts), "timeout"))
+    except KeyboardInterrupt:
+        raise Stopped(answer(AtLeast(len(texts), "interrupt"))) from None
+    return answer(AtLeast(wanted, "limit") if len(texts) == wanted else Exact(len(texts)))
+
+
+def check(options: Namespace) -> int:
+    if options.files == ["-"] == [options.attempt]:
+        raise InputError("the puzzle and the attempt cannot both come from standard input")
+    found = list(read_all(options))
+    puzzles = [record.unwrap() for record in found]
+    with opened(options.attempt) as source:
+        attempts = native.read_attempts(source, puzzles)
+    for record, attempt in zip(found, attempts):
+        broken = ohno_sat.check(record.unwrap(), attempt)
+        lines = [f"  {violation.rule}: {violation.message}" for violation in broken]
+        fields = {"valid": not broken, "violations": [violation._asdict() for violation in broken]}
+        show(options, record, Answer(fields, "\n".join(["invalid", *lines]) if broken else "valid"))
+    return 0
+
+
+def cnf(options: Namespace) -> int:
+    refuse_overwrite(options.out, options.files)
+    found = read_all(options)
+    record = next(found)
+    puzzle = record.unwrap()
+    if (second := next(found, None)) is not None:
+        raise InputError(f"{second.id}: a DIMACS file holds one puzzle, and this is a second")
+    formula = ohno_sat.to_cnf(puzzle, encoding=options.encoding, simplify=not options.no_simplify)
+    lines = formula.dimacs_lines(f"{record.id}: rules {puzzle.rules}, encoding {options.encoding}")
+    if options.out is None:
+        sys.stdout.writelines(lines)
+    else:
+        with replacing(options.out) as stream:
+            stream.writelines(line.encode() for line in lines)
+    return 0

@@ -1,0 +1,141 @@
+"""The verbs, their flags and their help."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ohno_sat.cli import research, solving
+from ohno_sat.cli.options import (
+    ENCODING,
+    FORMAT,
+    INPUT,
+    JOBS,
+    JSON,
+    RULES,
+    SEED,
+    SOLVER,
+    TIMEOUT,
+    Flag,
+    Parser,
+    choice,
+    flag,
+    number,
+    switch,
+)
+from ohno_sat.counting.select import METHODS
+from ohno_sat.version import __version__
+
+
+class Verb(NamedTuple):
+    run: Callable[[argparse.Namespace], int]
+    summary: str
+    example: str
+    flags: tuple[Flag, ...]
+
+
+def _axis(name: str, help: str, **settings: Any) -> Flag:
+    return flag(name, help, nargs="+", action="extend", **settings)
+
+
+VERBS = {
+    "count": Verb(
+        solving.count,
+        "count the solutions",
+        "board.txt --rules ohno-no_lone_blue",
+        (
+            *INPUT,
+            choice("--method", "how to count", METHODS, default="auto"),
+            number("--limit", "stop once this many solutions are known"),
+            TIMEOUT,
+            ENCODING,
+            SOLVER,
+            JOBS,
+            JSON,
+        ),
+    ),
+    "solve": Verb(
+        solving.solve,
+        "print solutions",
+        "board.txt --limit 5",
+        (
+            *INPUT,
+            number("--limit", "most solutions to print (default 2)", default=2),
+            TIMEOUT,
+            ENCODING,
+            SOLVER,
+            JSON,
+        ),
+    ),
+    "check": Verb(
+        solving.check,
+        "name every rule that an attempt breaks",
+        "board.txt attempt.txt",
+        (
+            flag("files", "the puzzle", nargs=1, metavar="PUZZLE"),
+            flag("attempt", "the filled grid, as native text", metavar="ATTEMPT"),
+            RULES,
+            FORMAT,
+            JSON,
+        ),
+    ),
+    "cnf": Verb(
+        solving.cnf,
+        "write DIMACS, projected on the cell variables",
+        "board.txt --encoding totalizer --out board.cnf",
+        (
+            *INPUT,
+            ENCODING,
+            switch("--no-simplify", "do not fold in givens and forced cells"),
+            flag("--out", "write here, not to standard output", metavar="FILE"),
+        ),
+    ),
+    "sweep": Verb(
+        research.sweep,
+        "measure the share of unique puzzles at each number of clues",
+        "--rules ohno --shape 4x4 6x6 --trials 200 --out sweep",
+        (
+            _axis("--rules", "rule specs (default ohno)", metavar="SPEC"),
+            _axis("--shape", "shapes (default 6x6)", metavar="HxW"),
+            _axis("--sampler", "how grids are drawn, such as scatter or uniform", metavar="NAME"),
+            _axis("--red-density", "share of red cells, for scatter", type=float, metavar="P"),
+            _axis("--policy", "clues on offer: all, numbers or forum", metavar="NAME"),
+            _axis("--encoding", "decide by SAT, with these encodings", metavar="NAME"),
+            _axis("--solver", "decide by SAT, with these solvers", metavar="NAME"),
+            number("--trials", "trials for each setting (default 200)", default=200),
+            number("--timeout", "seconds allowed for each trial", 0, float, metavar="S"),
+            flag(
+                "--out",
+                "folder for the CSV and figure (default out/sweep; none with --json)",
+                metavar="DIR",
+            ),
+            SEED,
+            JOBS,
+            JSON,
+        ),
+    ),
+}
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="ohno-sat",
+        description="Count, explain, grade and generate 0h n0, Kuromasu, binary puzzles, "
+        "nonograms and Sudoku.",
+        epilog="Each verb's --help has an example.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"ohno-sat {__version__}")
+    subparsers = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
+    for name, verb in VERBS.items():
+        subparser = subparsers.add_parser(
+            name,
+            help=verb.summary,
+            description=verb.summary[0].upper() + verb.summary[1:] + ".",
+            epilog=f"example:\n  ohno-sat {name} {verb.example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        for flag_name, settings in verb.flags:
+            subparser.add_argument(flag_name, **settings)
+        subparser.set_defaults(run=verb.run)
+    return parser

@@ -1,0 +1,102 @@
+"""Encodings of "these add up to n".
+
+``unary`` is ours; the others are PySAT's: the sequential counter (Sinz 2005), sorting network
+(Batcher 1968), cardinality network (Asín et al. 2009), totalizer (Bailleux and Boufkhad 2003),
+modulo totalizer (Ogawa et al. 2013) and k-modulo totalizer (Morgado et al. 2014).
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ohno_sat.cnf.formula import Formula
+
+TRUE = 2**31 - 1
+FALSE = -TRUE
+
+DEFAULT_ENCODING = "unary"
+ENCODINGS = (
+    "unary",
+    "seqcounter",
+    "sortnetwrk",
+    "cardnetwrk",
+    "totalizer",
+    "mtotalizer",
+    "kmtotalizer",
+)
+
+
+def sum_is(f: "Formula", numbers: Sequence[Sequence[int]], total: int) -> None:
+    total -= sum(number.count(TRUE) for number in numbers)
+    terms = [[x for x in number if abs(x) != TRUE] for number in numbers]
+    literals = [literal for term in terms for literal in term]
+    if not 0 <= total <= len(literals):
+        f.add([])
+    elif total in (0, len(literals)):
+        for literal in dict.fromkeys(literals):
+            f.add([literal if total else -literal])
+    elif f.encoding != "unary":
+        _pysat_equals(f, literals, total)
+    elif total == 1 and all(len(term) <= 1 for term in terms) and len(literals) <= 25:
+        exactly_one(f, literals)
+    else:
+        _unary_equals(f, [term for term in terms if term], total)
+
+
+def exactly_one(f: "Formula", literals: Sequence[int]) -> None:
+    f.add(literals)
+    for a, b in combinations(literals, 2):
+        f.add([-a, -b])
+
+
+def _pysat_equals(f: "Formula", literals: list[int], total: int) -> None:
+    from pysat.card import CardEnc, EncType
+
+    encoded = CardEnc.equals(
+        literals, total, top_id=f.variables, encoding=getattr(EncType, f.encoding)
+    )
+    f.variables = max(f.variables, encoded.nv)
+    for clause in encoded.clauses:
+        f.add(clause)
+
+
+def _unary_equals(f: "Formula", terms: list[list[int]], total: int) -> None:
+    """Add each half of the terms, then tie the halves: a >= i exactly when b <= total - i.
+
+    The terms are sorted already, so a clue costs two additions where a general encoding
+    has to sort every cell it might see.
+    """
+    middle = len(terms) // 2
+    first = _sum(f, terms[:middle], total + 1)
+    second = _sum(f, terms[middle:], total + 1)
+    for i in range(total + 2):
+        a, b = _reaches(first, i), _reaches(second, total + 1 - i)
+        f.add([a, b])
+        f.add([-a, -b])
+
+
+def _reaches(number: Sequence[int], bound: int) -> int:
+    if bound == 0:
+        return TRUE
+    return number[bound - 1] if bound <= len(number) else FALSE
+
+
+def _sum(f: "Formula", terms: list[list[int]], cap: int) -> list[int]:
+    """The first ``cap`` unary digits of the sum, each defined in both directions."""
+    if len(terms) <= 1:
+        return terms[0][:cap] if terms else []
+    middle = len(terms) // 2
+    a, b = _sum(f, terms[:middle], cap), _sum(f, terms[middle:], cap)
+    length = min(cap, len(a) + len(b))
+    key = (tuple(a), tuple(b), length)
+    if key not in f.shared:
+        digits = f.shared[key] = [f.new() for _ in range(length)]
+        left, right = [TRUE, *a, FALSE], [TRUE, *b, FALSE]
+        for i in range(len(a) + 1):
+            for j in range(min(len(b), length - i) + 1):
+                if i + j:
+                    f.define((-left[i], -right[j], digits[i + j - 1]))
+                if i + j < length:
+                    f.define((left[i + 1], right[j + 1], -digits[i + j]))
+    return f.shared[key]

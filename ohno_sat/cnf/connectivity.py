@@ -1,0 +1,124 @@
+""" "These cells form at most one region": by lazy cuts, or by a complete encoding."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import combinations
+
+import networkx as nx
+
+from ohno_sat.cnf.formula import FALSE, TRUE, Formula
+from ohno_sat.grid import Cell, Grid
+
+# Past this many fill-in gates, the far smaller ranking encoding takes over.
+_MAX_FILL = 150_000
+
+
+class Connectivity:
+    """The graph of the cells that may hold ``value``; a known region is a single node."""
+
+    def __init__(self, f: Formula, value: int) -> None:
+        self._f = f
+        self._value = value
+        literal = {cell: f.holds(cell, value) for cell in f.board.cells}
+        edges = [
+            (cell, other)
+            for cell in f.board.cells
+            if literal[cell] != FALSE
+            for other in f.board.neighbours(cell)
+            if other > cell and literal[other] != FALSE
+        ]
+        f.deadline.check()
+        merged = nx.utils.UnionFind()
+        for a, b in edges:
+            if literal[a] == literal[b] == TRUE:
+                merged.union(a, b)
+        self._graph = nx.Graph()
+        self._graph.add_nodes_from(merged[cell] for cell in literal if literal[cell] != FALSE)
+        self._graph.add_edges_from(
+            (merged[a], merged[b]) for a, b in edges if merged[a] != merged[b]
+        )
+        self._literal: dict[Cell, int] = {node: literal[node] for node in self._graph}
+
+    def cuts(self, grid: Grid) -> Iterator[list[int]]:
+        """Clauses that every connected grid satisfies, and that this one breaks unless it is.
+
+        A region and a cell outside it can both stay only if its boundary opens somewhere.
+        """
+        present = {node for node in self._graph if grid[node[0]][node[1]] == self._value}
+        regions = sorted(nx.connected_components(self._graph.subgraph(present)), key=len)
+        if len(regions) < 2:
+            return
+        anchors = [max(self._literal[node] for node in region) for region in regions]
+        for region, anchor in zip(regions[:-1], anchors):
+            boundary = sorted(nx.node_boundary(self._graph, region))
+            yield [-anchor, -anchors[-1], *(self._literal[node] for node in boundary)]
+
+    def encode(self) -> None:
+        """Add clauses that hold exactly for the connected grids."""
+        order = self._elimination_order()
+        if order is None:
+            self._encode_by_ranks()
+        else:
+            self._encode_by_elimination(order)
+
+    def _elimination_order(self) -> list[Cell] | None:
+        """Fewest neighbours first; None if that would need too many gates."""
+        around = {node: set(self._graph[node]) for node in self._graph}
+        heap = sorted((len(others), node) for node, others in around.items())
+        order, fill = [], 0
+        while heap:
+            degree, node = heapq.heappop(heap)
+            if node not in around or degree != len(around[node]):
+                continue
+            fill += degree * (degree - 1) // 2
+            if fill > _MAX_FILL:
+                return None
+            order.append(node)
+            others = around.pop(node)
+            for other in others:
+                around[other] = (around[other] | others) - {node, other}
+                heapq.heappush(heap, (len(around[other]), other))
+        return order
+
+    def _encode_by_elimination(self, order: list[Cell]) -> None:
+        """Remove nodes one by one, linking their neighbours through them.
+
+        A present node must be linked to a later one unless it is the last that is present.
+        Every auxiliary variable is a function of the cells, which suits model counters.
+        """
+        f, literal = self._f, self._literal
+        links = {
+            node: {other: f.both(literal[node], literal[other]) for other in self._graph[node]}
+            for node in order
+        }
+        any_later = [FALSE]
+        for node in reversed(order[1:]):
+            any_later.append(f.either(any_later[-1], literal[node]))
+        for node, later in zip(order, reversed(any_later)):
+            own = links.pop(node)
+            f.add([-literal[node], -later, *own.values()])
+            for other in own:
+                del links[other][node]
+            for a, b in combinations(own, 2):
+                through = f.both(own[a], own[b])
+                links[a][b] = links[b][a] = f.either(links[a].get(b, FALSE), through)
+
+    def _encode_by_ranks(self) -> None:
+        """Every present node but one has a present neighbour of lower binary rank."""
+        f, literal = self._f, self._literal
+        bits = len(literal).bit_length()
+        rank = {node: [f.new() for _ in range(bits)] for node in literal}
+        any_earlier = FALSE
+        for node in sorted(literal, key=lambda node: literal[node] != TRUE):
+            parents = []
+            for other in self._graph[node]:
+                lower = FALSE  # whether the bits so far, least significant first, are lower
+                for theirs, ours in zip(rank[other], rank[node]):
+                    below, lower = lower, f.new()
+                    f.define([-lower, -theirs, ours])
+                    f.define([-lower, -theirs, below])
+                    f.define([-lower, ours, below])
+                f.define([-lower, literal[other]])
+                parents.append(lower)
+            f.add([-literal[node], -any_earlier, *parents])
+            any_earlier = f.either(any_earlier, literal[node])

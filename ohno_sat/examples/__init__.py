@@ -1,0 +1,1 @@
+"""Example boards, made by this project's own generator."""

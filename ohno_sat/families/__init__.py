@@ -1,0 +1,43 @@
+"""The built-in families, and rule specs such as ``ohno+reds_apart``."""
+
+import re
+from dataclasses import fields
+from functools import lru_cache
+
+from ohno_sat.errors import InputError, excerpt, one_of
+from ohno_sat.families.ohno.rules import OhNo
+from ohno_sat.rules import Family
+
+_BUILT_IN: tuple[type[Family], ...] = (OhNo,)
+PRESETS = {name: kind for kind in _BUILT_IN for name in kind.presets}
+
+
+def family(spec: str | Family) -> Family:
+    """The rules that a spec names: a preset, then any number of ``+switch`` or ``-switch``.
+
+    >>> family("kuromasu-blues_connected").reds_apart
+    True
+    """
+    if isinstance(spec, Family):
+        return spec
+    if not isinstance(spec, str):
+        raise InputError(f"rules {excerpt(spec)}: expected a spec such as 'ohno+reds_apart'")
+    return _from_spec(spec)
+
+
+def _split(spec: str) -> list[str]:
+    return re.split(r"(?=[+-])", re.sub(r"\s+", "", spec).lower())
+
+
+@lru_cache(maxsize=256)
+def _from_spec(spec: str) -> Family:
+    name, *changes = _split(spec)
+    try:
+        kind = PRESETS[one_of(name, PRESETS, "preset")]
+        switches = dict(kind.presets[name])
+        known = [field.name for field in fields(kind)]
+        for change in changes:
+            switches[one_of(change[1:], known, f"{name} switch")] = change[0] == "+"
+    except InputError as error:
+        raise InputError(f"rules {excerpt(spec)}: {error}") from None
+    return kind(**switches)

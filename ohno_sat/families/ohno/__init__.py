@@ -1,0 +1,1 @@
+"""0h n0 and Kuromasu: one family with four switches."""

@@ -1,0 +1,110 @@
+"""The 0h n0 family."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import ClassVar
+
+from ohno_sat.cnf.formula import Formula
+from ohno_sat.deadline import Deadline
+from ohno_sat.errors import InputError, excerpt
+from ohno_sat.families.ohno import checker, encoding, samplers
+from ohno_sat.families.ohno.checker import BLUE, RED, visibility
+from ohno_sat.families.ohno.propagation import OPEN, Propagator
+from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, site_name
+from ohno_sat.limits import MAX_NUMBER
+from ohno_sat.rules import Family, Policy, Sampler
+
+
+@lru_cache(maxsize=16)
+def _board(shape: Shape) -> Board:
+    return Board(shape, (RED, BLUE), ("#", "O"), names=("red", "blue"), look="discs")
+
+
+@dataclass(frozen=True)
+class OhNo(Family):
+    """Cells are red (0) or blue (1). A number is a blue that sees so many blues in line."""
+
+    counts_self: bool = False
+    no_lone_blue: bool = True
+    reds_apart: bool = False
+    blues_connected: bool = False
+
+    presets: ClassVar[Mapping[str, Mapping[str, bool]]] = {
+        "ohno": {},
+        "kuromasu": {
+            "counts_self": True,
+            "no_lone_blue": False,
+            "reds_apart": True,
+            "blues_connected": True,
+        },
+    }
+
+    def board(self, shape: Shape) -> Board:
+        return _board(shape)
+
+    def violations(self, grid: Grid) -> Iterator[Violation]:
+        if self.no_lone_blue:
+            yield from checker.lone_blues(grid)
+        if self.reds_apart:
+            yield from checker.touching_reds(grid)
+        if self.blues_connected:
+            yield from checker.cut_off_blues(grid)
+
+    def encode_rules(self, f: Formula) -> None:
+        if self.no_lone_blue:
+            encoding.encode_no_lone_blue(f)
+        if self.reds_apart:
+            encoding.encode_reds_apart(f)
+        if self.blues_connected:
+            f.connected(BLUE)
+
+    def clues_of(self, grid: Grid) -> tuple[Clue, ...]:
+        return tuple(
+            Clue((r, c), BLUE, (seen + self.counts_self,)) if grid[r][c] else Clue((r, c), RED)
+            for (r, c), seen in entries(visibility(grid))
+        )
+
+    def validate_clue(self, clue: Clue) -> None:
+        if clue.numbers and (clue.value != BLUE or len(clue.numbers) > 1):
+            raise InputError("a number belongs on a blue cell, one to a cell")
+        if isinstance(clue.site, Line):
+            raise InputError(f"{self} has no clues on lines")
+
+    def clue_violations(self, grid: Grid, clues: Sequence[Clue]) -> Iterator[Violation]:
+        seen = visibility(grid) if clues else []
+        for site, _, numbers in clues:
+            if numbers and not isinstance(site, Line) and grid[site[0]][site[1]] == BLUE:
+                actual = seen[site[0]][site[1]] + self.counts_self
+                if actual != numbers[0]:
+                    message = f"the {numbers[0]} at {site_name(site)} sees {actual}"
+                    yield Violation("number", (site,), message)
+
+    def encode_clue(self, f: Formula, clue: Clue) -> None:
+        assert not isinstance(clue.site, Line)
+        encoding.encode_sees(f, clue.site, clue.numbers[0] - self.counts_self)
+
+    def settle(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> dict[Cell, int]:
+        if type(self) is not OhNo:  # a subclass may have changed what the clues mean
+            return {}
+        propagator = Propagator(self, board, clues)
+        cells = list(propagator.start)
+        propagator.run(cells, deadline=deadline)  # the clauses will meet any contradiction too
+        return {cell: state >> 1 for cell, state in zip(board.cells, cells) if state != OPEN}
+
+    def read_cell(self, board: Board, cell: Cell, token: str) -> Clue:
+        if token.isascii() and token.isdigit():
+            if len(token) > 9 or int(token) > MAX_NUMBER:
+                raise InputError(f"number {excerpt(token)} exceeds the limit of {MAX_NUMBER}")
+            return Clue(cell, BLUE, (int(token),))
+        if token in ("#", "O", "o", "?"):
+            return Clue(cell, RED if token == "#" else BLUE)
+        raise InputError(f"unknown cell {excerpt(token)}; expected . # O or a number")
+
+    @property
+    def samplers(self) -> Mapping[str, Sampler]:
+        return {"scatter": partial(samplers.scatter, self)}
+
+    @property
+    def policies(self) -> Mapping[str, Policy]:
+        return {"numbers": samplers.numbers_only, "forum": samplers.forum_order}

@@ -1,0 +1,156 @@
+"""What every reader works with: decoded, numbered lines, and a way to say where a fault is."""
+
+import codecs
+import io
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, BinaryIO, TextIO
+
+from ohno_sat.errors import Assumption, InputError, excerpt
+from ohno_sat.families import family
+from ohno_sat.limits import MAX_DOCUMENT_CHARS
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.rules import Family
+
+NumberedLine = tuple[int, str]
+
+_HEAD_LINES = 60
+_INVISIBLE = str.maketrans({"\ufeff": "", "\u200b": "", "\x1a": "", "\xa0": " ", "\u3000": " "})
+
+
+@dataclass(frozen=True)
+class Record:
+    """One entry of a file: a puzzle, or the reason why it could not be read."""
+
+    puzzle: Puzzle | None = None
+    id: Any = None
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    error: str | None = None
+
+    def unwrap(self) -> Puzzle:
+        if self.puzzle is None:
+            raise InputError(self.error)
+        return self.puzzle
+
+
+class Located(InputError):
+    """An error whose message already names its place."""
+
+
+class Source:
+    """Text on its way to a reader, with the rules that the user asked for, if any."""
+
+    def __init__(self, name: str, stream: TextIO, rules: str | Family | None = None) -> None:
+        self.name = name
+        self.spec = rules
+        self.rules = None if rules is None else family(rules)
+        self._rest = self._numbered(stream)
+        self._head: list[NumberedLine] = []
+        self._noted: set[str] = set()
+        filled = size = 0
+        for line in self._rest:
+            self._head.append(line)
+            filled += bool(line[1].strip())
+            size += len(line[1]) + 16
+            if filled == _HEAD_LINES or size > MAX_DOCUMENT_CHARS:
+                break
+        self.head = [text.strip() for _, text in self._head if text.strip()]
+
+    def _numbered(self, stream: TextIO) -> Iterator[NumberedLine]:
+        number = 0
+        while text := stream.readline(MAX_DOCUMENT_CHARS + 1):
+            number += 1
+            if len(text) > MAX_DOCUMENT_CHARS:
+                raise self.error(number, f"longer than the limit of {MAX_DOCUMENT_CHARS >> 20} MiB")
+            if "\0" in text:
+                raise self.error(number, "binary data, not a puzzle in a known format")
+            yield number, (text if text.isascii() else text.translate(_INVISIBLE)).rstrip("\r\n")
+
+    def lines(self) -> Iterator[NumberedLine]:
+        """Every line, streamed. Call once."""
+        return chain(self._head, self._rest)
+
+    def document(self) -> list[NumberedLine]:
+        """Every line at once, for formats that cannot be streamed."""
+        lines, size = [], 0
+        for line in self.lines():
+            size += len(line[1]) + 8
+            if size > MAX_DOCUMENT_CHARS:
+                limit = f"{MAX_DOCUMENT_CHARS >> 20} MiB"
+                raise self.error(None, f"over the limit of {limit}; use a .jsonl collection")
+            lines.append(line)
+        return lines
+
+    def error(self, line: int | None, message: str) -> Located:
+        return Located(f"{self.name}{'' if line is None else f', line {line}'}: {message}")
+
+    @contextmanager
+    def at(self, line: int | None) -> Iterator[None]:
+        """Give this place to any error raised inside that has none yet."""
+        try:
+            yield
+        except Located:
+            raise
+        except ValueError as error:
+            raise self.error(line, str(error)) from None
+
+    def assume(self, message: str) -> None:
+        if message not in self._noted:
+            self._noted.add(message)
+            warnings.warn(f"{self.name}: {message}", Assumption, stacklevel=2)
+
+    def rules_for(self, spec: str) -> Family:
+        """The user's rules, if they suit a format that says ``spec``; else that."""
+        stated = family(spec)
+        if self.rules is not None and not isinstance(self.rules, type(stated)):
+            raise InputError(f"this is a {stated} puzzle, so rules {self.rules} do not apply")
+        return self.rules or stated
+
+
+def decoded(stream: BinaryIO) -> TextIO:
+    """Decode UTF-8, -16 or -32, with any line ending. Stray bytes are taken as Windows-1252."""
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+    start = buffered.peek(4)[:4]
+    encoding = "utf-8-sig"
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif re.fullmatch(rb"([^\0]\0)+", start):
+        encoding = "utf-16-le"
+    elif re.fullmatch(rb"(\0[^\0])+", start):
+        encoding = "utf-16-be"
+    return io.TextIOWrapper(buffered, encoding=encoding, errors="ohno_sat.windows")
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("ohno_sat.windows", _as_windows)
+
+
+def whole_number(token: str, what: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,15}", token):
+        raise InputError(f"expected a whole number for {what}, found {excerpt(token)}")
+    return int(token)
+
+
+def is_prose(text: str) -> bool:
+    """Whether a line is a title or comment: it has a word, and is not mostly cells."""
+    text = text.strip()
+    if text.startswith(("//", "%")):
+        return True
+    words = [word for word in re.findall(r"[^\W\d_]{2,}", text) if len(set(word.lower())) > 1]
+    words = [word for word in words if word.lower().strip("ox")]
+    if not words:
+        return False
+    letters = sum(map(len, words))
+    if text.startswith("# ") and not re.search(r"(^|\s)[.#](\s|$)", text[2:]):
+        return True
+    return letters > len(re.findall(r"[.#_-]", text)) and (letters > 2 or not text.isascii())

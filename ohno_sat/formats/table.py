@@ -1,0 +1,149 @@
+"""Split typed or exported text into grids of tokens."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ohno_sat.grid import plainly_one_column
+from ohno_sat.limits import MAX_SIDE, check_shape
+from ohno_sat.formats.source import NumberedLine, Source, is_prose
+
+Row = tuple[int, list[str]]  # a line number and that line's tokens
+
+
+@dataclass
+class Table:
+    rows: list[Row]
+    title: str | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0][1])
+
+
+def sections(lines: list[NumberedLine]) -> Iterator[list[NumberedLine]]:
+    """The stretches between ``====`` lines."""
+    section: list[NumberedLine] = []
+    for line in [*lines, (0, "====")]:
+        if not re.fullmatch(r"\s*={4,}\s*", line[1]):
+            section.append(line)
+        elif any(text.strip() for _, text in section):
+            yield section
+            section = []
+
+
+def tables(source: Source, lines: list[NumberedLine]) -> Iterator[Table]:
+    """The grids in some lines. Blank and text lines divide grids, unless the shapes say no."""
+    dotted = any("." in text and not is_prose(text) for _, text in lines)
+    blocks: list[tuple[str | None, list[NumberedLine]]] = [(None, [])]
+    for number, text in lines:
+        prose = is_prose(text)
+        if (
+            prose
+            or not text.strip(" \t,;" if dotted else " ")
+            or re.fullmatch(r"\s*", text)
+            and len(lines) == 1
+        ):
+            if blocks[-1][1]:
+                blocks.append((None, []))
+            if prose and blocks[-1][0] is None and not text.lower().startswith("sep="):
+                blocks[-1] = (text.strip(' \t#/%,;"'), [])
+        elif not _is_divider(text, dotted, first=not blocks[-1][1], titled=bool(blocks[-1][0])):
+            blocks[-1][1].append((number, text))
+    found = [Table(_tokens(source, block, dotted), title) for title, block in blocks if block]
+    found = [table for table in found if table.rows]
+    for table in _join_fragments(source, found):
+        _check_rectangle(source, table)
+        yield table
+
+
+def _is_divider(text: str, dotted: bool, *, first: bool, titled: bool) -> bool:
+    """Rules drawn with dashes. Where dashes are the empty cell, only framed ones count."""
+    if not re.fullmatch(r"[-+*=:| \t]*", text) or "---" not in text:
+        return False
+    return bool(re.search(r"[+*=:]", text)) or (dotted and (not first or titled or "|" in text))
+
+
+def _tokens(source: Source, block: list[NumberedLine], dotted: bool) -> list[Row]:
+    texts = [text for _, text in block]
+    for number, text in block:
+        if len(text) > 40 * MAX_SIDE:
+            raise source.error(number, f"a row this long exceeds the limit of {MAX_SIDE} cells")
+    marks = [m for m in ",;" if 2 * sum(m in text for text in texts) >= len(texts)]
+    if not dotted and any("\t" in text.strip() for text in texts):
+        marks.append("\t")
+    if marks:
+        with source.at(block[0][0]):
+            rows = _fields(texts, marks[0], dotted)
+        if not dotted or any(len(row) != 1 for row in rows):
+            return [(number, row) for (number, _), row in zip(block, rows)]
+        texts = [row[0] for row in rows]
+    if all(re.fullmatch(r"\s*\S+ \|\s*", text) for text in texts):
+        return [(number, text.split()[:1]) for (number, _), text in zip(block, texts)]
+    rows = [re.sub(r'[|"]', " ", text).split() for text in texts]
+    words = [word for row in rows for word in row]
+    if max(map(len, rows)) > 1 or not plainly_one_column(words):
+        grouped = any(len(row) > 1 and _has_group(row) for row in rows)
+        rows = [list("".join(row)) if grouped or len(row) == 1 else row for row in rows]
+    return [(number, row) for (number, _), row in zip(block, rows) if row]
+
+
+def _has_group(words: list[str]) -> bool:
+    """Whether some word, such as "6..", is several cells."""
+    return any(len(word) > 1 and re.search(r"[.#O_]|^0|--", word) for word in words)
+
+
+def _fields(texts: list[str], mark: str, dotted: bool) -> list[list[str]]:
+    try:
+        rows = [next(csv.reader([text], delimiter=mark, skipinitialspace=True)) for text in texts]
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
+    rows = [[re.sub(r"(?<=[0-9])\.0+$", "", field.strip()) for field in row] for row in rows]
+    # Where dots mark the empty cells, empty fields at the edges are a spreadsheet's padding.
+    if (
+        any(field == "." for row in rows for field in row)
+        or dotted
+        and all(sum(map(bool, row)) == 1 and len("".join(row)) > 1 for row in rows)
+    ):
+        while all(len(row) > 1 and not row[0] for row in rows):
+            rows = [row[1:] for row in rows]
+        while all(len(row) > 1 and not row[-1] for row in rows):
+            rows = [row[:-1] for row in rows]
+    return rows
+
+
+def _join_fragments(source: Source, found: list[Table]) -> list[Table]:
+    """Decide whether blocks of one width are several grids, or one with gaps in it."""
+    if len(found) < 2:
+        return found
+    heights = [table.shape[0] for table in found]
+    widths = {table.shape[1] for table in found}
+    whole = Table([row for table in found for row in table.rows], found[0].title)
+    if set(heights) == {1} and not all(table.title for table in found):
+        source.assume("read as one grid; put ==== between rows that are separate puzzles")
+        return [whole]
+    if len(widths) > 1 or all(table.title for table in found):
+        return found
+    if sum(heights) in widths:
+        source.assume("read as one square grid despite the gap; ==== divides puzzles")
+        return [whole]
+    if len(set(heights)) == 1:
+        if heights[0] not in widths:
+            source.assume(f"read as {len(found)} puzzles; remove the gaps if they are one")
+        return found
+    raise source.error(
+        found[1].rows[0][0],
+        "is this a new puzzle, or the same one after a gap? Remove the gap, or put ==== in it",
+    )
+
+
+def _check_rectangle(source: Source, table: Table) -> None:
+    width = Counter(len(tokens) for _, tokens in table.rows).most_common(1)[0][0]
+    for number, tokens in table.rows:
+        if len(tokens) != width:
+            message = f"ragged row: {len(tokens)} cells where other rows have {width}"
+            raise source.error(number, message)
+    with source.at(table.rows[0][0]):
+        check_shape(*table.shape)

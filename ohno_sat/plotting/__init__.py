@@ -1,0 +1,1 @@
+"""Figures. Every function draws on the caller's axes, or on new ones, and returns them."""

@@ -1,0 +1,90 @@
+from random import Random
+
+import pytest
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+import oracle
+from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
+from ohno_sat.cnf import connectivity
+from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.incremental import Incremental
+from ohno_sat.sat import SOLVERS
+
+
+def cases(spec, number):
+    rng = Random(spec)
+    for _ in range(number):
+        rows = oracle.random_ohno_rows(
+            rng, spec, *rng.choice([(1, 1), (1, 6), (5, 1), (2, 4), (3, 3), (3, 4)])
+        )
+        yield parse(oracle.text_of(rows), rules=spec), oracle.ohno_solutions(spec, rows)
+
+
+def projected_models(dimacs, shape):
+    """Enumerate exported text with nothing from the package."""
+    shown = next(line for line in dimacs.splitlines() if line.startswith("c p show")).split()[3:-1]
+    found = []
+    with Solver(bootstrap_with=CNF(from_string=dimacs).clauses) as solver:
+        while solver.solve():
+            true = set(solver.get_model())
+            flat = [int(int(variable) in true) for variable in shown]
+            found.append(
+                tuple(tuple(flat[r * shape[1] : (r + 1) * shape[1]]) for r in range(shape[0]))
+            )
+            solver.add_clause([-int(v) if bit else int(v) for v, bit in zip(shown, flat)])
+    return sorted(found)
+
+
+@pytest.mark.parametrize("spec", oracle.OHNO_SPECS)
+def test_every_encoding_yields_each_legal_grid_once(spec):
+    total = 0
+    for puzzle, legal in cases(spec, 10):
+        total += len(legal)
+        for encoding in ENCODINGS:
+            assert sorted(solutions(puzzle, encoding=encoding)) == legal
+    assert total
+
+
+@pytest.mark.parametrize("spec", oracle.OHNO_SPECS)
+@pytest.mark.parametrize("simplify", [True, False])
+def test_exported_dimacs_projects_to_the_legal_grids(spec, simplify):
+    for (puzzle, legal), encoding in zip(cases(spec, 7), ENCODINGS):
+        dimacs = to_cnf(puzzle, encoding=encoding, simplify=simplify).dimacs()
+        assert projected_models(dimacs, puzzle.shape) == legal
+
+
+@pytest.mark.parametrize("spec", [s for s in oracle.OHNO_SPECS if "+blues_connected" in s])
+def test_the_connectivity_encoding_for_large_boards_is_exact_too(spec, monkeypatch):
+    monkeypatch.setattr(connectivity, "_MAX_FILL", -1)
+    for puzzle, legal in cases(spec, 8):
+        assert projected_models(to_cnf(puzzle).dimacs(), puzzle.shape) == legal
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_agrees(solver):
+    for spec in oracle.OHNO_SPECS[::5]:
+        for puzzle, legal in cases(spec, 6):
+            assert sorted(solutions(puzzle, solver=solver)) == legal
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_reused_solver_matches_fresh_ones(encoding):
+    rules, rng = family("kuromasu"), Random(1)
+    clues = rules.clues_of(((1, 1, 0, 1), (1, 1, 1, 1), (0, 1, 1, 0)))
+    with Incremental(Puzzle(rules, (3, 4)), encoding=encoding) as engine:
+        for _ in range(12):
+            kept = rng.sample(clues, rng.randint(0, 4))
+            next(engine.solutions(kept))  # an abandoned query must leave no trace either
+            assert sorted(engine.solutions(kept)) == sorted(solutions(Puzzle(rules, (3, 4), kept)))
+
+
+def test_a_nearly_solved_large_board_has_a_small_formula():
+    clues = [Clue((r, c), 1, (98,)) for r in range(50) for c in range(50) if (r, c) != (7, 7)]
+    puzzle = Puzzle(family("ohno"), (50, 50), clues)
+    assert len(to_cnf(puzzle).clauses) <= 2500
+    assert count(puzzle, method="blocking").value == 1
+
+
+def test_dimacs_names_the_cell_of_each_variable():
+    assert "c cell 4 = r2c1 is blue\n" in to_cnf(parse("...\n.2.")).dimacs()
