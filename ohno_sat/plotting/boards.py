@@ -171,7 +171,7 @@ def plot_difference(
         import matplotlib.pyplot as plt
 
         width, height = figure_size(puzzle)
-        axes = plt.subplots(1, 2, figsize=(2 * width + 0.3, height + 0.3), layout="constrained")[1]
+        axes = plt.subplots(1, 2, figsize=(2 * width + 0.3, height + 0.7), layout="constrained")[1]
     differing = [(r, c) for (r, c), value in entries(first) if value != second[r][c]]
     for number, (ax, grid) in enumerate(zip(axes, (first, second)), 1):
         plot(puzzle, grid, marked=differing, title=f"solution {number}", ax=ax)
