@@ -2,9 +2,9 @@ import pickle
 from dataclasses import FrozenInstanceError
 from random import Random
 
+import oracle
 import pytest
 
-import oracle
 from ohno_sat import Clue, Puzzle, check, family, parse
 
 

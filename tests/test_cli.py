@@ -2,7 +2,6 @@ import json
 import subprocess
 
 import pytest
-
 from commands import cli, start
 
 DEMO = "...\n.2.\n...\n"

@@ -1,10 +1,10 @@
 from random import Random
 
+import oracle
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-import oracle
 from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
 from ohno_sat.cnf import connectivity
 from ohno_sat.cnf.cardinality import ENCODINGS

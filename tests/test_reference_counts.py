@@ -1,9 +1,9 @@
 import pytest
+from reference import needs_data, puzzle_of, reference
 
 from ohno_sat import Puzzle, count, family, solutions
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.results import Exact, Verdict
-from reference import needs_data, puzzle_of, reference
 
 EMPTY = {
     "ohno": [1, 10, 250, 22946, 8222576, 11168045764],
@@ -17,6 +17,21 @@ def test_empty_boards(rules):
     assert found == EMPTY[rules]
 
 
+@pytest.mark.parametrize(
+    ("rules", "side", "expected"),
+    [
+        ("binary", 2, 2),
+        ("binary", 4, 72),
+        ("binary", 6, 4140),
+        ("binary-distinct_lines", 4, 90),
+        ("binary-distinct_lines", 6, 11222),
+        ("sudoku", 4, 288),
+    ],
+)
+def test_empty_boards_of_the_other_families(rules, side, expected):
+    assert count(Puzzle(family(rules), side)) == Exact(expected)
+
+
 @needs_data
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_all_switch_settings_by_blocking(encoding):
@@ -27,7 +42,13 @@ def test_all_switch_settings_by_blocking(encoding):
 
 
 @needs_data
-@pytest.mark.parametrize("pattern", ["puzzles/ohno_*", "puzzles/kuromasu_*"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "pitfalls.jsonl",
+        *(f"puzzles/{name}_*" for name in ("ohno", "kuromasu", "binary", "nonogram", "sudoku")),
+    ],
+)
 def test_published_puzzles(pattern):
     for record in reference(pattern):
         puzzle = puzzle_of(record)
@@ -35,7 +56,7 @@ def test_published_puzzles(pattern):
             assert count(puzzle, limit=2).verdict == Verdict.MULTIPLE
             continue
         assert count(puzzle) == Exact(int(record["solutions"])), record["id"]
-        if record["solutions"] == "1":
+        if record["solutions"] == "1" and "solution" in record:
             assert [puzzle.text(grid) for grid in solutions(puzzle)] == [record["solution"]]
         for rules, number in record.get("solutions_under", {}).items():
             assert count(puzzle_of(record, rules)) == Exact(int(number)), record["id"]

@@ -1,13 +1,13 @@
 from random import Random
 
+import oracle
 import pandas as pd
 import pytest
+from reference import needs_data, reference
 
-import oracle
 from ohno_sat import count, family, plot_uniqueness, sweep, sweep_counts
 from ohno_sat.measures import threshold
 from ohno_sat.trials import cross, draw
-from reference import needs_data, reference
 
 
 @pytest.mark.parametrize("spec", oracle.OHNO_SPECS)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ohno_sat.errors import Declined, InputError, MissingExtra
 from ohno_sat.families import family
-from ohno_sat.formats import records
+from ohno_sat.formats.reading import records
 from ohno_sat.formats.source import Record
 from ohno_sat.workers import parallel_map
 

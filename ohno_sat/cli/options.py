@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.errors import InputError, one_of
-from ohno_sat.formats import READERS
+from ohno_sat.formats.reading import FORMATS
 from ohno_sat.sat import DEFAULT_SOLVER, SOLVERS, check_solver
 
 Flag = tuple[str, dict[str, Any]]
@@ -57,11 +57,12 @@ def number(name: str, help: str, lowest: float = 1, kind: type = int, **settings
 
 
 RULES = flag("--rules", "a preset and switches, such as ohno+reds_apart", metavar="SPEC")
-FORMAT = choice("--format", "read the input as this, without detection", READERS)
+FORMAT = choice("--format", "read the input as this, without detection", FORMATS)
 FILES = flag(
     "files", "puzzle files, puzz.link URLs, or - for standard input", nargs="+", metavar="FILE"
 )
 JSON = switch("--json", "print one JSON object a line")
+OUT = flag("--out", "write here, not to standard output", metavar="FILE")
 INPUT = (FILES, RULES, FORMAT)
 ENCODING = choice("--encoding", "cardinality encoding", ENCODINGS, default=DEFAULT_ENCODING)
 SOLVER = flag(

@@ -1,15 +1,15 @@
 """count, solve, check and cnf."""
 
-import sys
 import time
 from argparse import Namespace
 
 import ohno_sat
 from ohno_sat.cli.answering import Answer, Stopped, answer_each, read_all, refuse_overwrite, show
+from ohno_sat.cli.converting import emit
 from ohno_sat.errors import InputError
-from ohno_sat.files import replacing
-from ohno_sat.formats import native, opened
-from ohno_sat.formats.source import Record
+from ohno_sat.formats import native
+from ohno_sat.formats.reading import opened
+from ohno_sat.formats.source import Record, Source, decoded
 from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits
 
 
@@ -82,8 +82,8 @@ def check(options: Namespace) -> int:
         raise InputError("the puzzle and the attempt cannot both come from standard input")
     found = list(read_all(options))
     puzzles = [record.unwrap() for record in found]
-    with opened(options.attempt) as source:
-        attempts = native.read_attempts(source, puzzles)
+    with opened(options.attempt) as (name, stream):
+        attempts = native.read_attempts(Source(name, decoded(stream)), puzzles)
     for record, attempt in zip(found, attempts):
         broken = ohno_sat.check(record.unwrap(), attempt)
         lines = [f"  {violation.rule}: {violation.message}" for violation in broken]
@@ -101,9 +101,5 @@ def cnf(options: Namespace) -> int:
         raise InputError(f"{second.id}: a DIMACS file holds one puzzle, and this is a second")
     formula = ohno_sat.to_cnf(puzzle, encoding=options.encoding, simplify=not options.no_simplify)
     lines = formula.dimacs_lines(f"{record.id}: rules {puzzle.rules}, encoding {options.encoding}")
-    if options.out is None:
-        sys.stdout.writelines(lines)
-    else:
-        with replacing(options.out) as stream:
-            stream.writelines(line.encode() for line in lines)
+    emit((line.encode() for line in lines), options.out)
     return 0

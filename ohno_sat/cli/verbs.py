@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ohno_sat.cli import research, solving
+from ohno_sat.cli import converting, research, solving
 from ohno_sat.cli.options import (
     ENCODING,
     FORMAT,
     INPUT,
     JOBS,
     JSON,
+    OUT,
     RULES,
     SEED,
     SOLVER,
@@ -23,6 +24,7 @@ from ohno_sat.cli.options import (
     switch,
 )
 from ohno_sat.counting.select import METHODS
+from ohno_sat.formats.writing import WRITABLE
 from ohno_sat.version import __version__
 
 
@@ -86,8 +88,14 @@ VERBS = {
             *INPUT,
             ENCODING,
             switch("--no-simplify", "do not fold in givens and forced cells"),
-            flag("--out", "write here, not to standard output", metavar="FILE"),
+            OUT,
         ),
+    ),
+    "convert": Verb(
+        converting.convert,
+        "write puzzles in another format",
+        "board.txt --to jsonl --out boards.jsonl",
+        (*INPUT, choice("--to", "the format to write", WRITABLE, required=True), OUT),
     ),
     "sweep": Verb(
         research.sweep,

@@ -5,10 +5,13 @@ from dataclasses import fields
 from functools import lru_cache
 
 from ohno_sat.errors import InputError, excerpt, one_of
+from ohno_sat.families.binary.rules import Binary
+from ohno_sat.families.nonogram.rules import Nonogram
 from ohno_sat.families.ohno.rules import OhNo
+from ohno_sat.families.sudoku.rules import Sudoku
 from ohno_sat.rules import Family
 
-_BUILT_IN: tuple[type[Family], ...] = (OhNo,)
+_BUILT_IN: tuple[type[Family], ...] = (OhNo, Binary, Nonogram, Sudoku)
 PRESETS = {name: kind for kind in _BUILT_IN for name in kind.presets}
 
 
@@ -23,6 +26,13 @@ def family(spec: str | Family) -> Family:
     if not isinstance(spec, str):
         raise InputError(f"rules {excerpt(spec)}: expected a spec such as 'ohno+reds_apart'")
     return _from_spec(spec)
+
+
+def names_switch(spec: str | Family | None, switch: str) -> bool:
+    """Whether the user set this switch, as opposed to leaving it to the preset."""
+    if isinstance(spec, str):
+        return any(change[1:] == switch for change in _split(spec)[1:])
+    return spec is not None
 
 
 def _split(spec: str) -> list[str]:

@@ -1,31 +1,38 @@
-"""Collections: one JSON record a line, streamed."""
+"""JSON: collections with one record a line, and the 0h n0 game's own boards."""
 
 import io
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
+from math import isqrt
 from typing import Any
 
-from ohno_sat.errors import InputError
+from ohno_sat.counting.blocking import solutions
+from ohno_sat.errors import InputError, at_least
 from ohno_sat.formats import native
+from ohno_sat.formats.cells import from_tokens, spec_among, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose
+from ohno_sat.limits import check_shape
+from ohno_sat.puzzle import Puzzle
 
 _OWN_KEYS = ("id", "rules", "puzzle")
+_TOO_MUCH = "JSON nested too deeply, or with too long a number"
 
 
-def detect(head: list[str]) -> bool:
-    return any(line.startswith("{") for line in head)
+def detect_lines(source: Source) -> bool:
+    opening = [line for line in source.head if line.startswith(("{", "["))]
+    return (
+        bool(opening)
+        and opening[0][0] == "{" != opening[0]
+        and ('"puzzle"' in opening[0] or any(line.endswith("}") for line in opening))
+    )
 
 
-def parse_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON at column {error.colno}: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError("JSON nested too deeply, or with too long a number") from None
+def detect_document(source: Source) -> bool:
+    return any(re.match(r"\{|\[\s*(\{|$)", line) for line in source.head)
 
 
-def read(source: Source) -> Iterator[Record]:
+def read_lines(source: Source) -> Iterator[Record]:
     started = False
     for number, text in source.lines():
         text = text.strip()
@@ -33,29 +40,66 @@ def read(source: Source) -> Iterator[Record]:
         if not text or text.startswith(("#", "//")) or title:
             continue
         started = True
-        fields = {}
         try:
-            with source.at(number):
-                parsed = parse_json(text)
-                if not isinstance(parsed, dict):
-                    raise InputError('expected an object with "id", "rules" and "puzzle"')
-                fields = parsed
-                record = record_of(source, fields, f"{source.name}, line {number}")
-        except InputError as error:
-            record = Record(id=fields.get("id"), error=str(error))
-        yield record
+            fields = json.loads(text.rstrip(","))
+        except json.JSONDecodeError as error:
+            message = f"not valid JSON at column {error.colno}: {error.msg}"
+            yield Record(error=str(source.error(number, message)))
+        except (RecursionError, ValueError):
+            yield Record(error=str(source.error(number, _TOO_MUCH)))
+        else:
+            yield _record(source, number, fields)
 
 
-def record_of(source: Source, fields: dict[str, Any], place: str) -> Record:
-    text = fields.get("puzzle")
-    if not isinstance(text, str):
-        raise InputError('the record has no "puzzle" text')
-    inner = Source(f"{place}, puzzle", io.StringIO(text, None), source.spec or fields.get("rules"))
-    found = list(native.read(inner))
-    if len(found) != 1:
-        raise InputError(f'"puzzle" holds {len(found)} puzzles; expected one')
+def read_document(source: Source) -> Iterator[Record]:
+    """Objects or lists of objects, laid out in any way."""
+    text = "\n".join(line for _, line in source.document())
+    first = re.search(r"^[ \t]*[\[{]", text, re.MULTILINE)
+    position, number, counted = first.start() if first else 0, 1, 0
+    while following := re.compile(r"\S").search(text, position):
+        number += text.count("\n", counted, following.start())
+        counted = following.start()
+        try:
+            value, position = json.JSONDecoder().raw_decode(text, counted)
+        except json.JSONDecodeError as error:
+            raise source.error(error.lineno, f"not valid JSON: {error.msg}") from None
+        except (RecursionError, ValueError):
+            raise source.error(number, _TOO_MUCH) from None
+        for fields in value if isinstance(value, list) else [value]:
+            yield _record(source, number, fields)
+
+
+def _record(source: Source, number: int, fields: Any) -> Record:
+    if not isinstance(fields, dict):
+        fields = {}
+    try:
+        with source.at(number):
+            if "puzzle" not in fields and "empty" in fields:
+                return Record(_game_board(source, fields), fields.get("id"))
+            if not isinstance(text := fields.get("puzzle"), str):
+                raise InputError('expected an object whose "puzzle" is text')
+            place = f"{source.name}, line {number}, puzzle"
+            inner = Source(place, io.StringIO(text, None), source.spec or fields.get("rules"))
+            found = list(native.read(inner))
+            if len(found) != 1:
+                raise InputError(f'"puzzle" holds {len(found)} puzzles; expected one')
+    except InputError as error:
+        return Record(id=fields.get("id"), error=str(error))
     extras = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return Record(found[0].puzzle, fields.get("id"), extras)
+
+
+def _game_board(source: Source, fields: dict[str, Any]) -> Puzzle:
+    codes = fields["empty"]
+    if not isinstance(codes, list):
+        raise InputError('"empty" must be a list of numbers')
+    size = at_least(fields.get("size", isqrt(len(codes))), 1, '"size"')
+    shape = check_shape(size, size)
+    if len(codes) != size * size:
+        raise InputError(f'"empty" has {len(codes)} cells; size {size} needs {size * size}')
+    codes = [at_least(code, 0, 'each cell of "empty"') for code in codes]
+    tokens = {i: ".#O"[code] if code < 3 else str(code - 2) for i, code in enumerate(codes)}
+    return from_tokens(source.rules_for("ohno"), shape, tokens)
 
 
 def fields_of(record: Record) -> dict[str, Any]:
@@ -63,6 +107,27 @@ def fields_of(record: Record) -> dict[str, Any]:
     return {"id": record.id, "rules": puzzle.rules.spec, "puzzle": puzzle.text(), **record.extras}
 
 
-def write(records: Iterable[Record]) -> Iterator[str]:
-    for record in records:
-        yield json.dumps(fields_of(record)) + "\n"
+def write_line(record: Record) -> str:
+    return json.dumps(fields_of(record)) + "\n"
+
+
+def write_game(record: Record) -> str:
+    """The game compares the player's board with ``full``, so only a unique puzzle gets one."""
+    puzzle = record.unwrap()
+    spec_among(puzzle, ["ohno"])
+    if puzzle.shape[0] != puzzle.shape[1]:
+        raise InputError("it holds only square boards")
+    fields: dict[str, Any] = {"size": puzzle.shape[0], "empty": _game_codes(puzzle)}
+    found = list(solutions(puzzle, limit=2))
+    if len(found) == 1:
+        fields["full"] = _game_codes(puzzle.with_clues(puzzle.rules.clues_of(found[0])))
+    return json.dumps(fields, separators=(",", ":")) + "\n"
+
+
+def _game_codes(puzzle: Puzzle) -> list[int]:
+    codes = [0] * puzzle.board.size
+    for index, token in to_tokens(puzzle).items():
+        if token == "0":
+            raise InputError("it has no number 0")
+        codes[index] = int(token) + 2 if token.isdigit() else ".#O".index(token)
+    return codes

@@ -1,12 +1,16 @@
-"""Native text: one line per row."""
+"""Native text, one line per row, and its kin from spreadsheets."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from ohno_sat.errors import InputError
 from ohno_sat.families import family
+from ohno_sat.families.nonogram.rules import Nonogram
+from ohno_sat.formats import non
 from ohno_sat.formats.source import Record, Source
 from ohno_sat.formats.table import Table, sections, tables
-from ohno_sat.grid import PartialGrid, shape_text
+from ohno_sat.grid import Grid, PartialGrid, shape_text
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family
 
@@ -14,6 +18,9 @@ from ohno_sat.rules import Family
 def puzzle_of(source: Source, table: Table, rules: Family) -> Puzzle:
     with source.at(table.rows[0][0]):
         board = rules.board(table.shape)
+    if isinstance(rules, Nonogram):  # a grid is a picture, from which the clues follow
+        picture: Grid = _values(source, table, Puzzle(rules, table.shape))  # type: ignore[assignment]
+        return Puzzle(rules, table.shape, rules.clues_of(picture))
     clues = []
     for r, (number, tokens) in enumerate(table.rows):
         for c, token in enumerate(tokens):
@@ -25,11 +32,40 @@ def puzzle_of(source: Source, table: Table, rules: Family) -> Puzzle:
     return Puzzle(rules, table.shape, clues)
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source, default: str = "ohno") -> Iterator[Record]:
     for section in sections(source.document()):
+        if non.has_keys(text for _, text in section):
+            yield non.read_section(source, section)
+            continue
         for table in tables(source, section):
-            puzzle = puzzle_of(source, table, source.rules or family("ohno"))
+            puzzle = puzzle_of(source, table, source.rules or family(default))
+            if source.rules is None and (others := _other_readings(source, table)):
+                source.assume(
+                    f"assumed rules {default}; this grid also reads as {' or '.join(others)}, "
+                    f"for which add --rules {others[0]}"
+                )
             yield Record(puzzle, extras={"title": table.title} if table.title else {})
+
+
+def _other_readings(source: Source, table: Table) -> list[str]:
+    found = []
+    for spec in ("binary", "sudoku"):
+        with suppress(InputError):
+            puzzle_of(source, table, family(spec))
+            found.append(spec)
+    return found
+
+
+def detect_csv(source: Source) -> bool:
+    """Numbers and empty fields, and nothing else."""
+    lines = source.data_head
+    return all(re.fullmatch(r'([0-9\s,;?"]|(?<=[0-9])\.0)*+', line) for line in lines) and any(
+        re.search(r'(^|[,;\t]) *("")? *[,;\t]|[,;]$', line) for line in lines
+    )
+
+
+def read_csv(source: Source) -> Iterator[Record]:
+    return read(source, "kuromasu")
 
 
 def read_attempts(source: Source, puzzles: Iterable[Puzzle]) -> list[PartialGrid]:
@@ -51,10 +87,8 @@ def read_attempts(source: Source, puzzles: Iterable[Puzzle]) -> list[PartialGrid
 
 def _values(source: Source, table: Table, puzzle: Puzzle) -> PartialGrid:
     board, rules = puzzle.board, puzzle.rules
-    meaning: dict[str, int | None] = dict.fromkeys(rules.blanks)
-    if "." in board.symbols:
-        meaning = dict.fromkeys(rules.blanks, board.values[board.symbols.index(".")])
-    meaning |= dict(zip(board.symbols, board.values))
+    written = dict(zip(board.symbols, board.values))
+    meaning = dict.fromkeys(rules.blanks, written.get(".")) | written
     for number, tokens in table.rows:
         for token in sorted(set(tokens) - meaning.keys(), key=tokens.index):
             try:
@@ -64,6 +98,5 @@ def _values(source: Source, table: Table, puzzle: Puzzle) -> PartialGrid:
     return [[meaning[token] for token in tokens] for _, tokens in table.rows]
 
 
-def write(records: Iterable[Record]) -> Iterator[str]:
-    for index, record in enumerate(records):
-        yield "====\n" * (index > 0) + record.unwrap().text()
+def write(record: Record) -> str:
+    return record.unwrap().text()

@@ -4,11 +4,11 @@ import codecs
 import io
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 from ohno_sat.errors import Assumption, InputError, excerpt
 from ohno_sat.families import family
@@ -30,6 +30,7 @@ class Record:
     id: Any = None
     extras: Mapping[str, Any] = field(default_factory=dict)
     error: str | None = None
+    named: bool = True  # False where the id is only the file name and position
 
     def unwrap(self) -> Puzzle:
         if self.puzzle is None:
@@ -85,6 +86,23 @@ class Source:
             lines.append(line)
         return lines
 
+    def each_line(self, read: Callable[[str], Puzzle | None]) -> Iterator[Record]:
+        """Stream a format with one puzzle a line. A bad line spoils only its own record."""
+        for number, text in self.lines():
+            try:
+                with self.at(number):
+                    puzzle = read(text.strip()) if text.strip() else None
+            except InputError as error:
+                yield Record(error=str(error))
+            else:
+                if puzzle is not None:
+                    yield Record(puzzle)
+
+    @property
+    def data_head(self) -> list[str]:
+        """The first lines that are neither titles nor comments."""
+        return [line for line in self.head if not is_prose(line)]
+
     def error(self, line: int | None, message: str) -> Located:
         return Located(f"{self.name}{'' if line is None else f', line {line}'}: {message}")
 
@@ -111,10 +129,9 @@ class Source:
         return self.rules or stated
 
 
-def decoded(stream: BinaryIO) -> TextIO:
+def decoded(stream: io.BufferedReader) -> TextIO:
     """Decode UTF-8, -16 or -32, with any line ending. Stray bytes are taken as Windows-1252."""
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
-    start = buffered.peek(4)[:4]
+    start = stream.peek(4)[:4]
     encoding = "utf-8-sig"
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
@@ -124,7 +141,7 @@ def decoded(stream: BinaryIO) -> TextIO:
         encoding = "utf-16-le"
     elif re.fullmatch(rb"(\0[^\0])+", start):
         encoding = "utf-16-be"
-    return io.TextIOWrapper(buffered, encoding=encoding, errors="ohno_sat.windows")
+    return io.TextIOWrapper(stream, encoding=encoding, errors="ohno_sat.windows")
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -141,16 +158,27 @@ def whole_number(token: str, what: str) -> int:
     return int(token)
 
 
+def words(text: str) -> list[str]:
+    """Split at blanks, commas or semicolons."""
+    return re.findall(r'[^\s,;"]+', text)
+
+
+def needs_rules(what: str, candidates: list[str]) -> InputError:
+    return InputError(
+        f"{what} does not say its family; add --rules {' or --rules '.join(candidates)}"
+    )
+
+
 def is_prose(text: str) -> bool:
     """Whether a line is a title or comment: it has a word, and is not mostly cells."""
     text = text.strip()
     if text.startswith(("//", "%")):
         return True
-    words = [word for word in re.findall(r"[^\W\d_]{2,}", text) if len(set(word.lower())) > 1]
-    words = [word for word in words if word.lower().strip("ox")]
-    if not words:
+    spelt = [word.lower() for word in re.findall(r"[^\W\d_]{2,}", text[:500])]
+    letters = sum(len(word) for word in spelt if len(set(word)) > 1 and word.strip("oxrb"))
+    if not letters:
         return False
-    letters = sum(map(len, words))
     if text.startswith("# ") and not re.search(r"(^|\s)[.#](\s|$)", text[2:]):
         return True
-    return letters > len(re.findall(r"[.#_-]", text)) and (letters > 2 or not text.isascii())
+    marks = len(re.findall(r"[.#_-]", text[:500]))
+    return letters > marks and (letters > 2 or not text.isascii())

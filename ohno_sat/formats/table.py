@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ohno_sat.formats.source import NumberedLine, Source, is_prose
 from ohno_sat.grid import plainly_one_column
 from ohno_sat.limits import MAX_SIDE, check_shape
-from ohno_sat.formats.source import NumberedLine, Source, is_prose
 
 Row = tuple[int, list[str]]  # a line number and that line's tokens
 
@@ -40,12 +40,7 @@ def tables(source: Source, lines: list[NumberedLine]) -> Iterator[Table]:
     blocks: list[tuple[str | None, list[NumberedLine]]] = [(None, [])]
     for number, text in lines:
         prose = is_prose(text)
-        if (
-            prose
-            or not text.strip(" \t,;" if dotted else " ")
-            or re.fullmatch(r"\s*", text)
-            and len(lines) == 1
-        ):
+        if prose or not text.strip(" \t,;" if dotted else " "):
             if blocks[-1][1]:
                 blocks.append((None, []))
             if prose and blocks[-1][0] is None and not text.lower().startswith("sep="):
@@ -102,10 +97,8 @@ def _fields(texts: list[str], mark: str, dotted: bool) -> list[list[str]]:
         raise ValueError(str(error)) from None
     rows = [[re.sub(r"(?<=[0-9])\.0+$", "", field.strip()) for field in row] for row in rows]
     # Where dots mark the empty cells, empty fields at the edges are a spreadsheet's padding.
-    if (
-        any(field == "." for row in rows for field in row)
-        or dotted
-        and all(sum(map(bool, row)) == 1 and len("".join(row)) > 1 for row in rows)
+    if any(field == "." for row in rows for field in row) or (
+        dotted and all(sum(map(bool, row)) == 1 and len("".join(row)) > 1 for row in rows)
     ):
         while all(len(row) > 1 and not row[0] for row in rows):
             rows = [row[1:] for row in rows]

@@ -5,18 +5,18 @@ A cell's state is a bit set of the colours it may still take. So is an arm's len
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ohno_sat.deadline import NEVER, Deadline
 from ohno_sat.grid import Board, Clue, Line
+from ohno_sat.states import OPEN, Change, bits, start_states
 
 if TYPE_CHECKING:
     from ohno_sat.families.ohno.rules import OhNo
 
-IS_RED, IS_BLUE, OPEN = 1, 2, 3
-Change = tuple[int, int]  # a cell's index and its new state
+IS_RED, IS_BLUE = 1, 2
 
 
 def arm_lengths(cells: Sequence[int], ray: range, need: int) -> int:
@@ -30,12 +30,6 @@ def arm_lengths(cells: Sequence[int], ray: range, need: int) -> int:
             if cells[index] == IS_RED:
                 return lengths
     return lengths | (len(ray) <= need) << len(ray)
-
-
-def bits(mask: int) -> Iterator[int]:
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
 
 
 def _sums(a: int, b: int) -> int:
@@ -76,12 +70,10 @@ class Propagator:
     def __init__(self, rules: OhNo, board: Board, clues: Sequence[Clue]) -> None:
         self.rules = rules
         self.neighbours = neighbour_table(board)
-        self.start = [OPEN] * board.size
+        self.start = start_states(board, clues)
         self.needs: dict[int, int] = {}
-        for site, value, numbers in clues:
-            assert not isinstance(site, Line) and value is not None
-            self.start[board.index(site)] = 1 << value
-            if numbers:
+        for site, _, numbers in clues:
+            if numbers and not isinstance(site, Line):
                 self.needs[board.index(site)] = numbers[0] - rules.counts_self
         self.rays = {index: board.rays(index) for index in self.needs}
         self.watchers: dict[int, list[int]] = {}

@@ -10,10 +10,11 @@ from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError, excerpt
 from ohno_sat.families.ohno import checker, encoding, samplers
 from ohno_sat.families.ohno.checker import BLUE, RED, visibility
-from ohno_sat.families.ohno.propagation import OPEN, Propagator
+from ohno_sat.families.ohno.propagation import Propagator
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, site_name
 from ohno_sat.limits import MAX_NUMBER
 from ohno_sat.rules import Family, Policy, Sampler
+from ohno_sat.states import known_cells
 
 
 @lru_cache(maxsize=16)
@@ -90,7 +91,7 @@ class OhNo(Family):
         propagator = Propagator(self, board, clues)
         cells = list(propagator.start)
         propagator.run(cells, deadline=deadline)  # the clauses will meet any contradiction too
-        return {cell: state >> 1 for cell, state in zip(board.cells, cells) if state != OPEN}
+        return known_cells(board, cells)
 
     def read_cell(self, board: Board, cell: Cell, token: str) -> Clue:
         if token.isascii() and token.isdigit():

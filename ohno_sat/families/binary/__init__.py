@@ -1,0 +1,1 @@
+"""Binary puzzles (Binairo, Takuzu, Unruly, 0h h1)."""

@@ -1,0 +1,61 @@
+"""Pieces that several codecs share: puzzles from flat lists, and what a writer must refuse."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ohno_sat.errors import InputError
+from ohno_sat.families.nonogram.rules import line_runs
+from ohno_sat.grid import Clue, Line, Shape, shape_text, site_name
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.rules import Family
+
+Runs = tuple[int, ...]
+
+
+def from_tokens(rules: Family, shape: Shape, tokens: Mapping[int, str]) -> Puzzle:
+    """A puzzle from native tokens, keyed by reading-order index."""
+    board, clues = rules.board(shape), []
+    for index, token in tokens.items():
+        if index >= board.size:
+            raise InputError(f"more cells than a {shape_text(shape)} board has")
+        cell = divmod(index, shape[1])
+        try:
+            if token not in rules.blanks:
+                clues.append(rules.read_cell(board, cell, token))
+        except InputError as error:
+            raise InputError(f"{site_name(cell)}: {error}") from None
+    return Puzzle(rules, shape, clues)
+
+
+def to_tokens(puzzle: Puzzle) -> dict[int, str]:
+    return {
+        puzzle.board.index(site): str(numbers[0]) if numbers else puzzle.board.symbol(value)
+        for site, value, numbers in puzzle.clues
+        if not isinstance(site, Line)
+    }
+
+
+def from_runs(rules: Family, rows: Sequence[Runs | None], columns: Sequence[Runs | None]) -> Puzzle:
+    """A nonogram. ``(0,)`` is an empty line too, and None a line without a clue."""
+    empty = Puzzle(rules, (len(rows), len(columns)))
+    return empty.with_clues(
+        Clue(line, None, runs if any(runs) else ())
+        for line, runs in zip(empty.board.lines, (*rows, *columns))
+        if runs is not None
+    )
+
+
+def to_runs(puzzle: Puzzle) -> tuple[list[Runs], list[Runs]]:
+    """The clues of the rows and of the columns."""
+    runs = line_runs(puzzle.clues)
+    if puzzle.givens:
+        raise InputError("it has no given cells; use grid or jsonl")
+    if len(runs) < len(puzzle.board.lines):
+        raise InputError("it needs a clue on every line; use grid or jsonl")
+    ordered = [runs[line] for line in puzzle.board.lines]
+    return ordered[: puzzle.shape[0]], ordered[puzzle.shape[0] :]
+
+
+def spec_among(puzzle: Puzzle, specs: Iterable[str]) -> str:
+    if puzzle.rules.spec not in specs:
+        raise InputError(f"it holds {', '.join(specs)}, but not {puzzle.rules}")
+    return puzzle.rules.spec

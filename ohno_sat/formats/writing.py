@@ -1,0 +1,60 @@
+"""Write puzzles. A writer refuses what its format cannot say."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ohno_sat.errors import InputError, one_of
+from ohno_sat.files import PathLike, replacing
+from ohno_sat.formats import collection, native, non, pack, puzzlink, sudoku_text, tatham
+from ohno_sat.formats.reading import ALIASES
+from ohno_sat.formats.source import Record
+from ohno_sat.puzzle import Puzzle
+
+_WRITERS: dict[str, Callable[[Record], str]] = {
+    "grid": native.write,
+    "jsonl": collection.write_line,
+    "puzzlink-url": puzzlink.write_url,
+    "tatham-id": tatham.write_id,
+    "non": non.write,
+    "sudoku-line": sudoku_text.write_line,
+    "ohno-json": collection.write_game,
+}
+WRITABLE = (*_WRITERS, "pack", *(alias for alias in ALIASES if ALIASES[alias] in _WRITERS))
+_BY_SUFFIX = {".jsonl": "jsonl", ".json": "ohno-json", ".non": "non", ".pack": "pack"}
+
+
+def encode(records: Iterable[Record], format: str) -> Iterator[bytes]:
+    format = ALIASES.get(one_of(format, WRITABLE, "output format"), format)
+    if format == "pack":
+        yield from pack.write(records)
+        return
+    for position, record in enumerate(records):
+        try:
+            text = _WRITERS[format](record)
+        except InputError as error:
+            raise InputError(f"{record.id}: cannot be written as {format}: {error}") from None
+        divider = "====\n" if position and format in ("grid", "non") else ""
+        yield (divider + text).encode(errors="replace")
+
+
+def dump(
+    puzzles: Puzzle | Iterable[Puzzle], path: PathLike | None = None, *, format: str | None = None
+) -> str | None:
+    """Write puzzles to ``path``, or return them as text.
+
+    Without a format, .jsonl, .json, .non and .pack choose theirs, and the rest get ``grid``.
+
+    >>> from ohno_sat import parse
+    >>> dump(parse("32.\\n..4", rules="kuromasu"), format="tatham-id")
+    '3x2:3_2c4\\n'
+    """
+    listed = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    records = (Record(p, f"puzzle-{n}", named=False) for n, p in enumerate(listed, 1))
+    chunks = encode(records, format or _BY_SUFFIX.get(Path(path or "").suffix.lower(), "grid"))
+    if path is None:
+        if format == "pack":
+            raise InputError("a pack is binary, so it needs a path")
+        return b"".join(chunks).decode()
+    with replacing(path) as stream:
+        stream.writelines(chunks)
+    return None
