@@ -66,6 +66,7 @@ RESAVED = {
     "trailing blanks": lambda text: text.replace("\n", "  \n").encode(),
     "blank lines": lambda text: f"\n\n{text}\n\n".encode(),
     "title": lambda text: f"Café puzzle no. 12\n{text}".encode("cp1252"),
+    "fenced": lambda text: f"```text\n{text}\n```\n".encode(),
     "comment": lambda text: f"# from my notes\n{text}".encode(),
 }
 
@@ -85,6 +86,7 @@ def test_every_format_reads_however_it_was_saved(saved, resave):
         "".join(",".join(row) + ",\n" for row in OHNO.split()),
         "".join(",".join(row).replace(".", "") + "\n" for row in OHNO.split()),
         OHNO.lower(),
+        OHNO.replace("2", "２"),
         OHNO.replace("\n", "\n\n"),
         OHNO.replace("....\n", "....\n\n"),
         OHNO.replace("....\n", "....\n# halfway there\n"),
@@ -106,6 +108,11 @@ def test_an_assumed_family_is_announced(saved):
         assert parse(MINI).rules.spec == "ohno"
     assert "--rules binary" in cli("count", saved("01\n..\n")).err
     assert cli("count", saved(OHNO)).err == ""
+
+
+def test_padding_that_may_not_be_cells_is_announced():
+    with pytest.warns(Assumption, match="read as 2x3"):
+        parse("2,,\n,3,\n")
 
 
 def test_unruly_keeps_its_own_flag_unless_the_user_names_the_switch():
@@ -133,6 +140,8 @@ def test_unruly_keeps_its_own_flag_unless_the_user_names_the_switch():
         ("...\n...\n\n...\n...\n...\n", None, "line 4: is this a new puzzle"),
         ("...\n...\n", "binary", "even sides"),
         ("5...\n....\n....\n....", "sudoku", "line 1: column 1"),
+        ("NaN,,3\n,2,\n,,1", None, "line 1: column 1"),
+        ("abc.\n....\n..1.", None, "line 1: column 1"),
         ("10000 .", None, "limit"),
         ("width 40000\nheight 40000\nrows\ncolumns\n", None, "limit"),
         ("40000 40000\n0 0 W", None, "limit"),

@@ -67,6 +67,8 @@ class Source:
             number += 1
             if len(text) > MAX_DOCUMENT_CHARS:
                 raise self.error(number, f"longer than the limit of {MAX_DOCUMENT_CHARS >> 20} MiB")
+            if text.startswith("```"):  # pasted from Markdown
+                text = ""
             if "\0" in text:
                 raise self.error(number, "binary data, not a puzzle in a known format")
             yield number, (text if text.isascii() else text.translate(_INVISIBLE)).rstrip("\r\n")

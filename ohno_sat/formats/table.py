@@ -4,13 +4,16 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ohno_sat.formats.source import NumberedLine, Source, is_prose
-from ohno_sat.grid import plainly_one_column
+from ohno_sat.grid import plainly_one_column, shape_text
 from ohno_sat.limits import MAX_SIDE, check_shape
 
 Row = tuple[int, list[str]]  # a line number and that line's tokens
+
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 @dataclass
@@ -36,10 +39,11 @@ def sections(lines: list[NumberedLine]) -> Iterator[list[NumberedLine]]:
 
 def tables(source: Source, lines: list[NumberedLine]) -> Iterator[Table]:
     """The grids in some lines. Blank and text lines divide grids, unless the shapes say no."""
-    dotted = any("." in text and not is_prose(text) for _, text in lines)
+    lines = [(number, text.translate(_FULL_WIDTH)) for number, text in lines]
+    asides = _asides(source, [text for _, text in lines])
+    dotted = any("." in text and not prose for (_, text), prose in zip(lines, asides))
     blocks: list[tuple[str | None, list[NumberedLine]]] = [(None, [])]
-    for number, text in lines:
-        prose = is_prose(text)
+    for (number, text), prose in zip(lines, asides):
         if prose or not text.strip(" \t,;" if dotted else " "):
             if blocks[-1][1]:
                 blocks.append((None, []))
@@ -51,7 +55,36 @@ def tables(source: Source, lines: list[NumberedLine]) -> Iterator[Table]:
     found = [table for table in found if table.rows]
     for table in _join_fragments(source, found):
         _check_rectangle(source, table)
+        cells = [tokens for _, tokens in table.rows]
+        edges = (cells[0], cells[-1], [tokens[-1] for tokens in cells])
+        if table.shape[0] != table.shape[1] and not all(map(any, edges)):
+            shape = shape_text(table.shape)
+            source.assume(f"read as {shape}: empty fields at the edge count as cells")
         yield table
+
+
+def _asides(source: Source, texts: list[str]) -> list[bool]:
+    """Which lines are titles or comments. One shaped like the rows is a row with a mistake."""
+    letters = set()
+    if source.rules is not None:
+        with suppress(ValueError):
+            letters = set("".join(source.rules.board((4, 4)).symbols) + ". ")
+    prose = [is_prose(text) and not set(text) <= letters for text in texts]
+    rows = (text.strip() for text, aside in zip(texts, prose) if not aside)
+    sample = next(filter(None, rows), "")
+    return [aside and not _shaped_like(text.strip(), sample) for text, aside in zip(texts, prose)]
+
+
+def _shaped_like(text: str, row: str) -> bool:
+    for mark in ",;\t":
+        if mark in row:
+            fields = [field.strip() for field in text.split(mark)]
+            cells = [f for f in fields if re.fullmatch(r"[0-9]+|[.#O]|nan|#[A-Z/0]{3,}.?", f, re.I)]
+            return text.count(mark) == row.count(mark) and bool(cells)
+    if " " in row:
+        words = text.split()
+        return len(words) == len(row.split()) <= 2 * words.count(".")
+    return len(text) == len(row) and " " not in text and "." in text
 
 
 def _is_divider(text: str, dotted: bool, *, first: bool, titled: bool) -> bool:
