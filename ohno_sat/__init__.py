@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from ohno_sat.version import __version__ as __version__
 
 _HOMES = {
+    "analysis": "analyse",
+    "sampling": "sample",
+    "plotting.heat": "plot_heat",
     "compiler": "to_cnf",
     "counting.blocking": "solutions",
     "counting.select": "count",

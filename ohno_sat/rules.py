@@ -14,9 +14,13 @@ from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entri
 if TYPE_CHECKING:
     from ohno_sat.cnf.formula import Formula
     from ohno_sat.deadline import Deadline
+    from ohno_sat.spaces import Counter
 
 Sampler = Callable[[Shape, Random, float | None], Grid]
 """Draws a legal grid from a shape, a generator and, optionally, a density."""
+
+RivalSearch = Callable[[Sequence[int]], Grid | bool]
+"""From the positions of the clues kept: another solution, False for none, or True for unsure."""
 
 Policy = Callable[[list[Clue], Random], list[Clue]]
 """Turns a shuffled list of every clue into the order in which they are revealed."""
@@ -76,6 +80,22 @@ class Family(ABC):
     def settle(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> dict[Cell, int]:
         """Cells that the clues plainly force. They shrink the formula, and may be left out."""
         return {}
+
+    def counter(
+        self, board: Board, clues: Sequence[Clue], deadline: Deadline, memory: int
+    ) -> Counter | None:
+        """A counter that beats the generic ones, within ``memory`` bytes."""
+        return None
+
+    def rival_search(
+        self, grid: Grid, clues: Sequence[Clue], deadline: Deadline
+    ) -> RivalSearch | None:
+        """A test of uniqueness that beats the SAT solver."""
+        return None
+
+    def sight(self, grid: Grid, clues: Sequence[Clue]) -> set[Cell] | None:
+        """The cells that the numbers see in a solution, where that has a meaning."""
+        return None
 
     # Text
 

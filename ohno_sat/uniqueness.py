@@ -1,6 +1,7 @@
 """Which sets of a grid's clues leave it the only solution?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
@@ -13,7 +14,11 @@ from ohno_sat.sat import DEFAULT_SOLVER
 
 
 class Rivals:
-    """Finds solutions other than ``grid`` under subsets of ``clues``, on one solver."""
+    """Finds solutions other than ``grid`` under subsets of ``clues``, all true of that grid.
+
+    The family's own search answers first, unless an encoding or a solver is named.
+    One SAT solver answers the rest.
+    """
 
     def __init__(
         self,
@@ -25,21 +30,28 @@ class Rivals:
         solver: str | None = None,
         deadline: Deadline = NEVER,
     ) -> None:
-        self._clues = clues
-        self._engine = Incremental(
-            Puzzle(rules, (len(grid), len(grid[0]))),
-            encoding=encoding or DEFAULT_ENCODING,
-            solver=solver or DEFAULT_SOLVER,
-            deadline=deadline,
+        self._rules, self._grid, self._clues, self._deadline = rules, grid, clues, deadline
+        self._encoding, self._solver = encoding or DEFAULT_ENCODING, solver or DEFAULT_SOLVER
+        self._search = None if encoding or solver else rules.rival_search(grid, clues, deadline)
+
+    @cached_property
+    def _engine(self) -> Incremental:
+        empty = Puzzle(self._rules, (len(self._grid), len(self._grid[0])))
+        engine = Incremental(
+            empty, encoding=self._encoding, solver=self._solver, deadline=self._deadline
         )
-        self._engine.exclude(grid)
+        engine.exclude(self._grid)
+        return engine
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._engine.close()
+        if "_engine" in vars(self):
+            self._engine.close()
 
-    def find(self, kept: Iterable[int]) -> Grid | None:
+    def find(self, kept: Sequence[int]) -> Grid | None:
         """Another solution with the clues at these positions, or None if there is none."""
+        if self._search is not None and (found := self._search(kept)) is not True:
+            return found or None
         return self._engine.solve(self._engine.selectors(self._clues[i] for i in kept))

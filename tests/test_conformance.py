@@ -4,11 +4,11 @@ from functools import cache
 from itertools import pairwise, product
 from random import Random
 
+import oracle
 import pytest
+from custom import RedCorner, ThreeColours
 
 import ohno_sat as oh
-import oracle
-from custom import RedCorner, ThreeColours
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.families.binary.lines import forced_in_line as binary_line
 from ohno_sat.families.nonogram.lines import forced_in_line as nonogram_line

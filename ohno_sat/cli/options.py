@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.errors import InputError, one_of
 from ohno_sat.formats.reading import FORMATS
+from ohno_sat.limits import DEFAULT_MEMORY_MIB
 from ohno_sat.sat import DEFAULT_SOLVER, SOLVERS, check_solver
 
 Flag = tuple[str, dict[str, Any]]
@@ -75,3 +76,8 @@ SOLVER = flag(
 TIMEOUT = number("--timeout", "seconds allowed for each puzzle", 0, float, metavar="S")
 SEED = number("--seed", "seed for the random choices (default 0)", -math.inf, default=0)
 JOBS = number("--jobs", "processes to use (default 1)", default=1)
+MEMORY = number(
+    "--memory",
+    f"the frontier's budget in MiB (default {DEFAULT_MEMORY_MIB})",
+    default=DEFAULT_MEMORY_MIB,
+)

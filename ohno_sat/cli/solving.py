@@ -2,6 +2,7 @@
 
 import time
 from argparse import Namespace
+from typing import Any
 
 import ohno_sat
 from ohno_sat.cli.answering import Answer, Stopped, answer_each, read_all, refuse_overwrite, show
@@ -18,7 +19,17 @@ def count(options: Namespace) -> int:
 
 
 def _count(options: Namespace, record: Record) -> Answer:
-    names = ("method", "encoding", "solver", "limit", "timeout")
+    names = (
+        "method",
+        "encoding",
+        "solver",
+        "limit",
+        "timeout",
+        "memory",
+        "epsilon",
+        "delta",
+        "seed",
+    )
     counter = ohno_sat.count  # imported before the clock starts
     began = time.perf_counter()
     try:
@@ -28,22 +39,22 @@ def _count(options: Namespace, record: Record) -> Answer:
     return _count_answer(result, time.perf_counter() - began)
 
 
-def _count_answer(result: Count, seconds: float) -> Answer:
+def count_fields(result: Count) -> dict[str, Any]:
+    more: dict[str, Any] = {}
     match result:
         case Exact():
-            number, more = result.value, {}
+            number = result.value
         case AtLeast():
-            number, more = result.found, {"stopped_by": str(result.stopped_by)}
+            number, more = result.found, {"stopped_by": result.stopped_by}
         case Estimate():
-            number, more = result.about, {"epsilon": result.epsilon, "delta": result.delta}  # type: ignore[dict-item]
-    fields = {
-        "kind": result.kind,
-        "count": digits(number),
-        "verdict": result.verdict,
-        "method": result.method,
-        "seconds": round(seconds, 6),
-    }
-    return Answer(fields | more, f"{result}, {result.verdict} ({result.method}, {seconds:.3f} s)")
+            number, more = result.about, {"epsilon": result.epsilon, "delta": result.delta}
+    fields = {"kind": result.kind, "count": digits(number), "verdict": result.verdict}
+    return fields | {"method": result.method} | more
+
+
+def _count_answer(result: Count, seconds: float) -> Answer:
+    text = f"{result}, {result.verdict} ({result.method}, {seconds:.3f} s)"
+    return Answer(count_fields(result) | {"seconds": round(seconds, 6)}, text)
 
 
 def solve(options: Namespace) -> int:

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ohno_sat.cli import converting, research, solving
+from ohno_sat.cli import analysing, converting, research, solving
 from ohno_sat.cli.options import (
     ENCODING,
     FORMAT,
     INPUT,
     JOBS,
     JSON,
+    MEMORY,
     OUT,
     RULES,
     SEED,
@@ -25,6 +26,7 @@ from ohno_sat.cli.options import (
 )
 from ohno_sat.counting.select import METHODS
 from ohno_sat.formats.writing import WRITABLE
+from ohno_sat.kernel import COMPILED
 from ohno_sat.version import __version__
 
 
@@ -51,6 +53,10 @@ VERBS = {
             TIMEOUT,
             ENCODING,
             SOLVER,
+            MEMORY,
+            number("--epsilon", "approx: relative error (default 0.1)", 0, float, default=0.1),
+            number("--delta", "approx: 1 - confidence (default 0.05)", 0, float, default=0.05),
+            SEED,
             JOBS,
             JSON,
         ),
@@ -97,6 +103,26 @@ VERBS = {
         "board.txt --to jsonl --out boards.jsonl",
         (*INPUT, choice("--to", "the format to write", WRITABLE, required=True), OUT),
     ),
+    "analyse": Verb(
+        analysing.analyse,
+        "find the forced cells, the ambiguous regions and each cell's share of blue",
+        "board.txt --figure heat.png",
+        (*INPUT, flag("--figure", "draw the heat map here", metavar="FILE"), TIMEOUT, MEMORY, JSON),
+    ),
+    "sample": Verb(
+        analysing.sample,
+        "draw solutions uniformly",
+        "board.txt --number 3 --seed 1",
+        (
+            *INPUT,
+            number("--number", "solutions to draw (default 1)", 0, default=1),
+            switch("--approximate", "do not try to be exactly uniform"),
+            SEED,
+            TIMEOUT,
+            MEMORY,
+            JSON,
+        ),
+    ),
     "sweep": Verb(
         research.sweep,
         "measure the share of unique puzzles at each number of clues",
@@ -132,7 +158,8 @@ def build_parser() -> Parser:
         epilog="Each verb's --help has an example.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"ohno-sat {__version__}")
+    kernel = "compiled kernel" if COMPILED else "pure Python kernel: slower; needs a C compiler"
+    parser.add_argument("--version", action="version", version=f"ohno-sat {__version__} ({kernel})")
     subparsers = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
     for name, verb in VERBS.items():
         subparser = subparsers.add_parser(

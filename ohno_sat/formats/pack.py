@@ -141,7 +141,7 @@ class Pack:
 
     def __init__(self, file: PathLike | BinaryIO) -> None:
         is_path = isinstance(file, str | os.PathLike)
-        self._stream: BinaryIO = open(file, "rb") if is_path else file  # type: ignore[arg-type,assignment]  # noqa: SIM115
+        self._stream: BinaryIO = open(file, "rb") if is_path else file  # type: ignore[arg-type,assignment]
         self._name = getattr(self._stream, "name", "standard input")
         self._block: tuple[int, list[bytes]] = (-1, [])
         try:

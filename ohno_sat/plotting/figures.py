@@ -5,6 +5,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ohno_sat.errors import one_of
 from ohno_sat.files import PathLike, replacing
 
 # Okabe and Ito's colours, which stay distinct under colour blindness; dashes repeat the cue.
@@ -26,5 +27,6 @@ def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
 
 
 def save_figure(figure: Figure, path: PathLike, format: str | None = None) -> None:
+    format = one_of(format or Path(path).suffix[1:].lower(), ("png", "pdf", "svg"), "figure type")
     with replacing(path) as stream:
-        figure.savefig(stream, format=format or Path(path).suffix[1:], dpi=150)
+        figure.savefig(stream, format=format, dpi=150)

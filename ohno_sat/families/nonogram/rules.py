@@ -111,7 +111,7 @@ class Nonogram(Family):
 
     @property
     def samplers(self) -> Mapping[str, Sampler]:
-        return {"scatter": _scatter}
+        return {"scatter": _scatter, "uniform": _scatter}
 
 
 def runs_text(runs: tuple[int, ...]) -> str:

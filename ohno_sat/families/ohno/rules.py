@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from ohno_sat import kernel
 from ohno_sat.cnf.formula import Formula
 from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError, excerpt
 from ohno_sat.families.ohno import checker, encoding, samplers
 from ohno_sat.families.ohno.checker import BLUE, RED, visibility
-from ohno_sat.families.ohno.propagation import Propagator
+from ohno_sat.families.ohno.counter import Frontier, KernelRivals, Triple
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, site_name
+from ohno_sat.kernel.propagation import Propagator
 from ohno_sat.limits import MAX_NUMBER
-from ohno_sat.rules import Family, Policy, Sampler
+from ohno_sat.rules import Family, Policy, RivalSearch, Sampler
+from ohno_sat.spaces import Counter
 from ohno_sat.states import known_cells
 
 
@@ -85,10 +88,60 @@ class OhNo(Family):
         assert not isinstance(clue.site, Line)
         encoding.encode_sees(f, clue.site, clue.numbers[0] - self.counts_self)
 
+    # The shortcuts below know only the four switches, so a subclass does not inherit them.
+
+    def counter(
+        self, board: Board, clues: Sequence[Clue], deadline: Deadline, memory: int
+    ) -> Counter | None:
+        if type(self) is not OhNo:
+            return None
+        engine = kernel.Engine(board.shape, self._switches, self._triples(board, clues), deadline)
+        return Frontier(engine, board.size, deadline, memory)
+
+    def rival_search(
+        self, grid: Grid, clues: Sequence[Clue], deadline: Deadline
+    ) -> RivalSearch | None:
+        if type(self) is not OhNo or not kernel.COMPILED or self.blues_connected > self.reds_apart:
+            return None
+        triples = self._triples(self.board((len(grid), len(grid[0]))), clues)
+        return KernelRivals(grid, self._switches, triples, deadline)
+
+    def propagator(self, board: Board, clues: Sequence[Clue]) -> Propagator:
+        return Propagator(
+            board.shape, self.no_lone_blue, self.reds_apart, self._triples(board, clues)
+        )
+
+    @property
+    def _switches(self) -> tuple[bool, bool, bool]:
+        return self.no_lone_blue, self.reds_apart, self.blues_connected
+
+    def _triples(self, board: Board, clues: Sequence[Any]) -> list[Triple]:
+        width, own = board.shape[1], self.counts_self
+        beyond_reach = sum(board.shape)  # stands for a 0 that counts itself, which nothing meets
+        return [
+            (
+                r * width + c,
+                1 << value,
+                (numbers[0] - own if numbers[0] >= own else beyond_reach) if numbers else -1,
+            )
+            for (r, c), value, numbers in clues
+        ]
+
+    def sight(self, grid: Grid, clues: Sequence[Clue]) -> set[Cell] | None:
+        board, seen = self.board((len(grid), len(grid[0]))), set()
+        for site, _, numbers in clues:
+            if numbers and not isinstance(site, Line):
+                for ray in board.rays(board.index(site)):
+                    for r, c in map(board.cells.__getitem__, ray):
+                        seen.add((r, c))
+                        if grid[r][c] == RED:
+                            break
+        return seen
+
     def settle(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> dict[Cell, int]:
-        if type(self) is not OhNo:  # a subclass may have changed what the clues mean
+        if type(self) is not OhNo:
             return {}
-        propagator = Propagator(self, board, clues)
+        propagator = self.propagator(board, clues)
         cells = list(propagator.start)
         propagator.run(cells, deadline=deadline)  # the clauses will meet any contradiction too
         return known_cells(board, cells)

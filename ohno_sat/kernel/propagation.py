@@ -3,18 +3,12 @@
 A cell's state is a bit set of the colours it may still take. So is an arm's length.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ohno_sat.deadline import NEVER, Deadline
-from ohno_sat.grid import Board, Clue, Line
-from ohno_sat.states import OPEN, Change, bits, start_states
-
-if TYPE_CHECKING:
-    from ohno_sat.families.ohno.rules import OhNo
+from ohno_sat.grid import Board, Shape
+from ohno_sat.states import OPEN, Change, bits
 
 IS_RED, IS_BLUE = 1, 2
 
@@ -60,21 +54,32 @@ def forced_by_lengths(cells: Sequence[int], ray: range, lengths: int) -> list[Ch
 
 
 @lru_cache(maxsize=8)
-def neighbour_table(board: Board) -> list[list[int]]:
+def _neighbour_table(board: Board) -> list[list[int]]:
     return [[ray[0] for ray in board.rays(index) if ray] for index in range(board.size)]
 
 
 class Propagator:
-    """Applies every number and the two local rules until nothing more follows."""
+    """Applies every number and the two local rules until nothing more follows.
 
-    def __init__(self, rules: OhNo, board: Board, clues: Sequence[Clue]) -> None:
-        self.rules = rules
-        self.neighbours = neighbour_table(board)
-        self.start = start_states(board, clues)
+    Clues are triples: an index, a state, and what a number must see besides itself, or -1.
+    """
+
+    def __init__(
+        self,
+        shape: Shape,
+        no_lone_blue: bool,
+        reds_apart: bool,
+        clues: Iterable[tuple[int, int, int]],
+    ) -> None:
+        self.shape, self.no_lone_blue, self.reds_apart = shape, no_lone_blue, reds_apart
+        board = Board(shape, (0, 1), ("", ""))
+        self.neighbours = _neighbour_table(board)
+        self.start = [OPEN] * board.size
         self.needs: dict[int, int] = {}
-        for site, _, numbers in clues:
-            if numbers and not isinstance(site, Line):
-                self.needs[board.index(site)] = numbers[0] - rules.counts_self
+        for index, state, need in clues:
+            self.start[index] = state
+            if need >= 0:
+                self.needs[index] = need
         self.rays = {index: board.rays(index) for index in self.needs}
         self.watchers: dict[int, list[int]] = {}
         for number, need in self.needs.items():
@@ -106,12 +111,12 @@ class Propagator:
         """What the local rules force at and around one cell, or None if they are broken."""
         near = self.neighbours[index]
         if cells[index] == IS_RED:
-            if not self.rules.reds_apart:
+            if not self.reds_apart:
                 return []
             if any(cells[other] == IS_RED for other in near):
                 return None
             return [(other, IS_BLUE) for other in near if cells[other] == OPEN]
-        if self.rules.no_lone_blue:
+        if self.no_lone_blue:
             partners = [other for other in near if cells[other] & IS_BLUE]
             if not partners:
                 return [(index, IS_RED)] if cells[index] == OPEN else None
@@ -146,3 +151,39 @@ class Propagator:
                 cells[index] = state
                 wake(index)
         return True
+
+    def local_clauses(
+        self, cells: Sequence[int], scope: Collection[int]
+    ) -> Iterator[dict[int, int]]:
+        """The local rules still in force over ``scope``: each needs one cell to take its colour."""
+        near = self.neighbours
+        inside = [index for index in scope if cells[index] == OPEN]
+        if self.reds_apart:
+            for index in inside:
+                yield from ({index: 1, o: 1} for o in near[index] if o > index and cells[o] == OPEN)
+        if self.no_lone_blue:
+            blues = {other for index in inside for other in near[index] if cells[other] == IS_BLUE}
+            for centre in (*inside, *sorted(blues)):
+                if all(cells[other] != IS_BLUE for other in near[centre]):
+                    clause = {other: 1 for other in near[centre] if cells[other] == OPEN}
+                    yield clause | ({centre: 0} if cells[centre] == OPEN else {})
+
+    def undecided_numbers(
+        self, cells: Sequence[int], scope: Collection[int]
+    ) -> dict[int, list[range]]:
+        """The numbers that depend on ``scope``, each with its arms cut to the cells that matter."""
+        found, inside = {}, set(scope)
+        for number in sorted({n for index in scope for n in self.watchers.get(index, ())}):
+            rays = []
+            for ray, lengths in zip(self.rays[number], self.lengths(cells, number)):
+                ray = ray[: lengths.bit_length()]
+                rays.append(ray[:-1] if ray and cells[ray[-1]] == IS_RED else ray)
+            if any(cells[index] == OPEN and index in inside for ray in rays for index in ray):
+                found[number] = rays
+        return found
+
+    def ties(self, cells: Sequence[int], scope: Collection[int]) -> Iterator[list[int]]:
+        """The open cells of each constraint over ``scope``."""
+        yield from map(list, self.local_clauses(cells, scope))
+        for rays in self.undecided_numbers(cells, scope).values():
+            yield [index for ray in rays for index in ray if cells[index] == OPEN]

@@ -1,0 +1,101 @@
+"""The other counters, each timed from the puzzle to its answer inside a stoppable process."""
+
+import queue
+import time
+from collections.abc import Callable
+from typing import Any
+
+from ohno_sat import Puzzle, count, to_cnf
+from ohno_sat.counting.external import count_models
+from ohno_sat.workers import Worker
+
+# Sight is a chain along each ray, cut at the number's reach; connectivity is reachability.
+CLINGO_MODEL = """
+cell(0..h-1, 0..w-1).
+step(0,1; 0,-1; 1,0; -1,0).
+near(R,C,R+A,C+B) :- cell(R,C), step(A,B), cell(R+A,C+B).
+blue(R,C) :- number(R,C,_).
+{ blue(R,C) } :- cell(R,C), not red(R,C).
+sees(R,C,A,B,0) :- number(R,C,_), step(A,B).
+sees(R,C,A,B,K+1) :- sees(R,C,A,B,K), number(R,C,N), K <= N, blue(R+A*(K+1), C+B*(K+1)).
+:- number(R,C,N), #count { A,B,K : sees(R,C,A,B,K), K > 0 } != N.
+:- no_lone_blue, blue(R,C), not blue(S,D) : near(R,C,S,D).
+:- reds_apart, near(R,C,S,D), not blue(R,C), not blue(S,D).
+reached(R,C) :- blues_connected, root(R,C).
+reached(S,D) :- reached(R,C), near(R,C,S,D), blue(S,D).
+:- blues_connected, blue(R,C), not reached(R,C).
+#defined red/2. #defined root/2. #defined number/3.
+#defined no_lone_blue/0. #defined reds_apart/0. #defined blues_connected/0.
+"""
+
+
+def ours(puzzle: Puzzle, limit: int | None = None) -> int:
+    result = count(puzzle, limit=limit)
+    return result.value if result.kind == "exact" else result.found
+
+
+def ganak(puzzle: Puzzle, encoding: str = "unary") -> int:
+    cnf = to_cnf(puzzle, encoding=encoding)
+    return count_models(cnf.clauses, cnf.variables, cnf.cell_variables)
+
+
+def d4(puzzle: Puzzle) -> int:
+    """Every auxiliary variable of the unary encoding is defined, so no projection is needed."""
+    import py_d4
+
+    cnf = to_cnf(puzzle)
+    return int(py_d4.Solver(cnf.clauses or [[1, -1]], cnf.variables).count().getResult())
+
+
+def clingo(puzzle: Puzzle, limit: int | None = None) -> int:
+    """Enumerates. Under connectivity it needs one given blue as the root."""
+    import clingo
+
+    rules, (height, width) = puzzle.rules, puzzle.shape
+    facts = [f"#const h={height}. #const w={width}."]
+    facts += [
+        f"{s}." for s in ("no_lone_blue", "reds_apart", "blues_connected") if getattr(rules, s)
+    ]
+    facts += [f"root({r},{c})." for (r, c), value, _ in puzzle.clues if value][:1]
+    for (r, c), value, numbers in puzzle.clues:
+        if numbers:
+            facts.append(f"number({r},{c},{numbers[0] - rules.counts_self}).")
+        else:
+            facts.append(f"{'blue' if value else 'red'}({r},{c}).")
+    control = clingo.Control([str(limit or 0)])
+    control.add("base", [], "\n".join(facts) + CLINGO_MODEL)
+    control.ground([("base", [])])
+    control.solve()
+    return int(control.statistics["summary"]["models"]["enumerated"])
+
+
+def _timed(counter: Callable[..., int], *arguments: Any) -> tuple[int, float]:
+    began = time.perf_counter()
+    return counter(*arguments), time.perf_counter() - began
+
+
+class Stopwatch:
+    """Runs one counter in a warm process."""
+
+    def __init__(self, counter: Callable[..., int], warm_up: Puzzle) -> None:
+        self._counter, self._warm_up = counter, warm_up
+        self._worker: Worker | None = None
+
+    def measure(self, seconds: float, *arguments: Any) -> tuple[int | None, float]:
+        """The count and its time; None and the limit if it did not finish."""
+        if self._worker is None:
+            self._worker = Worker()
+            self._worker.submit(_timed, self._counter, self._warm_up)
+            _, ok, value = self._worker.replies.get()
+            if not ok:
+                raise value
+        self._worker.submit(_timed, self._counter, *arguments)
+        try:
+            _, ok, value = self._worker.replies.get(timeout=seconds)
+        except queue.Empty:
+            ok = False
+        if ok:
+            return value
+        self._worker.stop()
+        self._worker = None
+        return None, seconds
