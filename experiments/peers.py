@@ -29,6 +29,13 @@ reached(S,D) :- reached(R,C), near(R,C,S,D), blue(S,D).
 """
 
 
+FIRST_BLUE = """
+all_red(0).
+all_red(I+1) :- blues_connected, all_red(I), I < h*w, not blue(I/w, I\\w).
+root(I/w, I\\w) :- all_red(I), blue(I/w, I\\w).
+"""
+
+
 def ours(puzzle: Puzzle, limit: int | None = None) -> int:
     result = count(puzzle, limit=limit)
     return result.value if result.kind == "exact" else result.found
@@ -48,7 +55,7 @@ def d4(puzzle: Puzzle) -> int:
 
 
 def clingo(puzzle: Puzzle, limit: int | None = None) -> int:
-    """Enumerates. Under connectivity it needs one given blue as the root."""
+    """Enumerates. The root of the blues is a given one, or else the first in reading order."""
     import clingo
 
     rules, (height, width) = puzzle.rules, puzzle.shape
@@ -56,7 +63,8 @@ def clingo(puzzle: Puzzle, limit: int | None = None) -> int:
     facts += [
         f"{s}." for s in ("no_lone_blue", "reds_apart", "blues_connected") if getattr(rules, s)
     ]
-    facts += [f"root({r},{c})." for (r, c), value, _ in puzzle.clues if value][:1]
+    roots = [f"root({r},{c})." for (r, c), value, _ in puzzle.clues if value]
+    facts += roots[:1] or [FIRST_BLUE]
     for (r, c), value, numbers in puzzle.clues:
         if numbers:
             facts.append(f"number({r},{c},{numbers[0] - rules.counts_self}).")

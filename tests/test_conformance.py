@@ -13,6 +13,7 @@ from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.families.binary.lines import forced_in_line as binary_line
 from ohno_sat.families.nonogram.lines import forced_in_line as nonogram_line
 from ohno_sat.incremental import Incremental
+from ohno_sat.trials import cross, draw
 
 OHNO, KUROMASU = oracle.OHNO_SPECS[4], oracle.OHNO_SPECS[11]
 BLANK = [["."] * 4] * 3
@@ -148,3 +149,36 @@ def test_line_solvers_are_complete():
         assert binary_line(states) == agreed(fair, states)
         for runs, fitting in by_runs.items():
             assert nonogram_line(runs, states) == agreed(fitting, states)
+
+
+@every_family
+def test_analysis(name):
+    for puzzle, legal in cases(name):
+        found = oh.analyse(puzzle)
+        assert found.count.value == len(legal) and (found.forced is None) == (not legal)
+        for r, c in puzzle.board.cells if legal else ():
+            seen = [grid[r][c] for grid in legal]
+            assert found.forced[r][c] == (seen[0] if len(set(seen)) == 1 else None)
+            assert len(puzzle.board.values) > 2 or found.blue_counts[r][c] == sum(seen)
+
+
+@every_family
+def test_sampling(name):
+    for puzzle, legal in cases(name):
+        drawn = oh.sample(puzzle, 200)
+        assert set(drawn) == set(legal) if len(legal) < 12 else set(drawn) <= set(legal)
+
+
+@every_family
+@pytest.mark.parametrize("sampler", [None, "uniform", "dive"])
+def test_sweeps(name, sampler):
+    rules, shape, grids = world(name)
+    (setting,) = cross(rules=rules, shape=shape, sampler=sampler)
+    thresholds = []
+    for index in range(4):
+        trial, left = draw(setting, 0, index), grids
+        assert trial.grid in grids
+        sizes = [len(left := [g for g in left if meets(g, clue, name)]) for clue in trial.clues]
+        thresholds += [sizes.index(1) + 1] if 1 in sizes else []
+    curve = oh.sweep(rules, shape, trials=4, sampler=sampler)
+    assert curve["unique"].tolist() == [sum(t <= k for t in thresholds) for k in curve["clues"]]

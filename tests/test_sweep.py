@@ -72,9 +72,9 @@ def test_counts_fall_along_the_clue_order():
 
 
 @needs_data
-@pytest.mark.parametrize("position", range(2))
+@pytest.mark.parametrize("position", range(5))
 def test_curves_match_the_reference_within_sampling_error(position):
-    known, trials = reference("curves.jsonl")[position], 500
+    known, trials = reference("curves.jsonl")[position], 2000
     curve = sweep(known["rules"], tuple(known["shape"]), sampler=known["sampler"], trials=trials)
     theirs = 0 if known["trials"] == "exact" else 1 / known["trials"]
     kolmogorov_smirnov_at_one_percent = 1.63 * (1 / trials + theirs) ** 0.5

@@ -23,6 +23,7 @@ cdef extern from "c/kernel.h" nogil:
         int height, width, size, trail_size
         uint8_t *state
         int *trail
+        int *local
     ctypedef struct CPart "Part":
         int size, root, number_count
         int *origin
@@ -54,7 +55,7 @@ cdef extern from "c/kernel.h" nogil:
     bint engine_assume(CEngine *, int, int)
     void engine_undo(CEngine *, int)
     Status engine_probe(CEngine *, int *, int, Stop)
-    int engine_choose(CEngine *, int *, int)
+    double engine_leverage(CEngine *, int)
     int engine_open_cells(CEngine *, int *)
     Status split_parts(CEngine *, int *, int, int, CParts *)
     int describe_part(CPart *, int *)
@@ -162,8 +163,10 @@ cdef class Engine:
             parts.append(part)
         return parts
 
-    def choose(self, Part part):
-        return engine_index(&self.c, engine_choose(&self.c, part.c.origin, part.c.size))
+    def candidates(self, Part part):
+        """The part's cells, the most promising to branch on first."""
+        scores = [-engine_leverage(&self.c, part.c.origin[i]) for i in range(part.c.size)]
+        return [cell for _, cell in sorted(zip(scores, part.cells))]
 
     def mark(self):
         return self.c.trail_size
@@ -225,13 +228,23 @@ cdef class Part:
         describe_part(self.c, ints(key))
         return key
 
-    def plan(self, double effort):
+    def plan(self, double effort, Plan parent=None):
+        """Search for an order, starting from that of a plan which covers this part."""
         cdef Plan plan = Plan.__new__(Plan)
         cdef Cost cost
         cdef Status status
         cdef Watch watch = self.engine.watch
         plan.part, plan.order = self, zeroed(sizeof(int) * self.c.size)
         cdef int *order = ints(plan.order)
+        cdef int *local = self.engine.c.local
+        cdef int i, cell, placed = 0
+        for i in range(self.c.size):
+            order[i] = local[self.c.origin[i]] = i
+        for i in range(parent.part.c.size if parent is not None else 0):
+            cell = parent.part.c.origin[ints(parent.order)[i]]
+            if local[cell] < self.c.size and self.c.origin[local[cell]] == cell:
+                order[placed] = local[cell]
+                placed += 1
         with nogil:
             status = choose_order(self.c, effort, order, &cost, watch.stop)
         watch.succeeded(status)

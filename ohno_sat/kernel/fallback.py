@@ -35,8 +35,15 @@ class Engine:
         self.cells[index] = 1 << colour
         return self._split(part.cells) if self.propagator.run(self.cells, [index]) else None
 
-    def choose(self, part: "Part") -> int:
-        return max(part.cells, key=lambda index: len(self.propagator.watchers.get(index, ())))
+    def candidates(self, part: "Part") -> list[int]:
+        """The cells nearest to a number first: a red there ends a whole arm."""
+        width = self.propagator.shape[1]
+
+        def distance(index: int) -> int:
+            gaps = (abs(index - number) for number in self.propagator.watchers.get(index, ()))
+            return min((gap // width or gap for gap in gaps), default=len(self.cells))
+
+        return sorted(part.cells, key=distance)
 
     def mark(self) -> int:
         return len(self._history)
@@ -91,7 +98,7 @@ class Part:
     def key(self) -> object:
         return self  # no two parts are taken to be equal
 
-    def plan(self, effort: float) -> Plan:
+    def plan(self, effort: float, parent: Plan | None = None) -> Plan:
         engine = self._engine
         plans = (
             Plan(

@@ -56,7 +56,7 @@ class Plan:
             for index in cells:
                 self._watching[index].append((slot, number))
         widths = [2 ** min(total, 100) for total in accumulate(bits)]
-        self.expected_peak = max(widths) * _BYTES_PER_STATE / 100
+        self.expected_peak = max(widths)
         self.expected_steps = sum(widths) * _SLOWNESS
         self.steps = 0.0
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
@@ -14,19 +15,18 @@ from ohno_sat.spaces import Product, Space, Union
 
 Triple = tuple[int, int, int]
 
-# Work is measured in the kernel's state steps, so that choices do not depend on the clock.
+# Work is measured in the kernel's state steps, so that no choice depends on the clock.
 _QUICK = 3e6
 _QUICK_PER_CELL = 3000
 _ALWAYS_SWEEP = 3e4
 _BRANCH_COST_PER_CELL = 100
-_BYTES_PER_STATE = 130
+_WORTH_BRANCHING = 0.95  # the two sides together, as a share of the whole
+_MOST_CANDIDATES = 12
+_MOST_PLANNING = 2e6
 _MAX_DEPTH = 120
-import os
-
-_GAIN = float(os.environ.get("GAIN", 0.8))
-_ALWAYS_SWEEP = float(os.environ.get("AS", 3e4))
-_EFF = float(os.environ.get("EFF", 0.01))
-_EFF2 = float(os.environ.get("EFF2", 0.05))
+# Shares of a part's expected cost that go into its first order, a branch, and its final order.
+_FIRST_ORDER, _CHOOSING, _FINAL_ORDER = 0.007, 0.03, 0.05
+_HOPELESS = 0.5  # expected states for each byte of memory: about sixty times what fits
 
 
 class _Tally(NamedTuple):
@@ -95,7 +95,8 @@ class Frontier:
             if part not in self._counts and part not in self._plans:
                 self._plans[part] = plan = part.plan(_QUICK)
                 if plan.expected_steps < _QUICK:
-                    self._counts[part] = plan.count(math.inf, self._memory)
+                    with suppress(OverSteps, OverMemory):
+                        self._counts[part] = plan.count(10 * _QUICK, self._memory)
             if part in self._counts:
                 product *= self._counts[part]
             else:
@@ -111,18 +112,14 @@ class Frontier:
         if self._steps_left < 0:
             raise OverSteps
 
-    def _plan(self, part: Any, share: float, plan: Any = None) -> Any:
+    def _improved(self, part: Any, plan: Any, share: float) -> Any:
         """A plan on which about ``share`` of the sweep's own cost has been spent."""
-        plan = plan or part.plan(_ALWAYS_SWEEP / 4)
-        effort = _ALWAYS_SWEEP / 4
-        while (wanted := min(plan.expected_steps * share, self._steps_left, 1e8)) > 2 * effort:
-            effort = min(wanted, 16 * effort)
-            self._spend(effort / 2)
-            plan = min(plan, part.plan(effort), key=lambda plan: plan.expected_steps)
-        return plan
+        effort = min(plan.expected_steps * share, self._steps_left / 4, _MOST_PLANNING)
+        self._spend(effort)
+        return part.plan(effort, plan)
 
-    def _solve(self, part: Any, cap: int | None = None, depth: int = 0, plan: Any = None) -> Any:
-        plan = plan or part.plan(_ALWAYS_SWEEP / 4)
+    def _solve(self, part: Any, cap: int | None = None, depth: int = 0, parent: Any = None) -> Any:
+        plan = part.plan(_ALWAYS_SWEEP / 4, parent)
         if plan.expected_steps <= _ALWAYS_SWEEP:
             return self._sweep(plan)
         key = part.key()
@@ -134,42 +131,51 @@ class Frontier:
         return self._cache[key]
 
     def _solve_large(self, part: Any, cap: int | None, depth: int, plan: Any) -> Any:
-        can_branch = depth < _MAX_DEPTH and part.numbers > 0
-        if cap is not None and can_branch and cap < plan.expected_steps:
-            return self._branch(part, self._engine.choose(part), cap, depth, {})
-        if can_branch:
-            plan = self._plan(part, _EFF, plan)
-            cell, plans = self._engine.choose(part), {}
-            mark = self._engine.mark()
-            for colour in (0, 1):
-                try:
-                    for piece in self._engine.assume(part, cell, colour) or ():
-                        if piece.size > 12 and (key := piece.key()) not in self._cache:
-                            plans[key] = self._plan(piece, _EFF)
-                finally:
-                    self._engine.undo(mark)
-            if sum(p.expected_steps for p in plans.values()) < _GAIN * plan.expected_steps:
-                return self._branch(part, cell, cap, depth, plans)
-        plan = self._plan(part, _EFF2, plan)
-        try:
-            return self._sweep(plan)
-        except OverMemory:
-            if not can_branch or self._recording:
-                raise
-        return self._branch(part, cell, cap, depth, plans)
+        if depth == _MAX_DEPTH or not part.numbers:
+            return self._sweep(self._improved(part, plan, _FINAL_ORDER))
+        candidates = self._engine.candidates(part)
+        if cap is not None and cap < plan.expected_steps:
+            return self._branch(part, candidates[0], cap, depth, plan)
+        plan = self._improved(part, plan, _FIRST_ORDER)
+        tries = min(
+            _MOST_CANDIDATES,
+            1 + int(plan.expected_steps * _CHOOSING / (_BRANCH_COST_PER_CELL * part.size)),
+        )
+        cost, cell = min((self._cost_after(part, cell, plan), cell) for cell in candidates[:tries])
+        if cost > _WORTH_BRANCHING * plan.expected_steps:
+            plan = self._improved(part, plan, _FINAL_ORDER)
+            try:
+                return self._sweep(plan)
+            except OverMemory:
+                if self._recording:
+                    raise
+        return self._branch(part, cell, cap, depth, plan)
+
+    def _cost_after(self, part: Any, cell: int, plan: Any) -> float:
+        """The expected steps of both sides of a branch."""
+        self._spend(_BRANCH_COST_PER_CELL * part.size)
+        mark, cost = self._engine.mark(), 0.0
+        for colour in (0, 1):
+            try:
+                for piece in self._engine.assume(part, cell, colour) or ():
+                    if piece.size > 8 and piece.key() not in self._cache:
+                        cost += piece.plan(0, plan).expected_steps
+            finally:
+                self._engine.undo(mark)
+        return cost
 
     def _sweep(self, plan: Any) -> Any:
+        if plan.expected_peak > _HOPELESS * self._memory:
+            raise OverMemory
         if self._recording:
             found = plan.diagram(self._steps_left, self._memory)
-            self._memory -= found.size_in_bytes
+            self._memory = max(0, self._memory - found.size_in_bytes)
         else:
             found = _Tally(plan.count(self._steps_left, self._memory))
         self._spend(plan.steps)
         return found
 
-    def _branch(
-        self, part: Any, cell: int, cap: int | None, depth: int, plans: dict[object, Any]
-    ) -> Any:
+    def _branch(self, part: Any, cell: int, cap: int | None, depth: int, plan: Any) -> Any:
         engine, cases = self._engine, []
         mark = engine.mark()
         for colour in (1, 0):
@@ -180,7 +186,6 @@ class Frontier:
                     continue
                 spaces, total = [], 1
                 for piece in sorted(pieces, key=lambda piece: piece.size):
-                    plan = plans.get(piece.key()) if plans else None
                     spaces.append(self._solve(piece, cap and -(-cap // total), depth + 1, plan))
                     if not (total := total * spaces[-1].total):
                         break

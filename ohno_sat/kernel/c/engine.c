@@ -244,19 +244,14 @@ Status engine_probe(Engine *e, const int *cells, int count, Stop stop) {
     return DONE;
 }
 
-/* The cell to branch on: the one whose two colours settle most. */
-int engine_choose(Engine *e, const int *cells, int count) {
-    int best = cells[0], mark = e->trail_size;
-    double best_score = 0;
-    for (int i = 0; i < count; i++) {
-        int cell = cells[i];
-        double score = 1 + 0.2 * (e->watch_start[cell + 1] - e->watch_start[cell]);
-        for (int state = RED; state <= BLUE; state++) {
-            engine_assume(e, cell, state);
-            score *= e->trail_size - mark;
-            engine_undo(e, mark);
-        }
-        if (score > best_score) best = cell, best_score = score;
+/* How much a branch on this cell would settle on both sides. */
+double engine_leverage(Engine *e, int cell) {
+    int mark = e->trail_size;
+    double score = 0.05 + e->watch_start[cell + 1] - e->watch_start[cell];
+    for (int state = RED; state <= BLUE; state++) {
+        engine_assume(e, cell, state);
+        score *= e->trail_size - mark;
+        engine_undo(e, mark);
     }
-    return best;
+    return score;
 }

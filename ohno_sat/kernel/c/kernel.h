@@ -74,7 +74,7 @@ bool engine_assume(Engine *, int cell, int state);
 void engine_undo(Engine *, int trail_size);
 bool engine_arms(const Engine *, int number, Arms *);
 Status engine_probe(Engine *, const int *cells, int count, Stop);
-int engine_choose(Engine *, const int *cells, int count);
+double engine_leverage(Engine *, int cell);
 int engine_open_cells(const Engine *, int *cells);
 
 /* A part is a self-contained problem. Its cells are numbered from zero; -1 means none. */
@@ -114,7 +114,7 @@ typedef struct {
     double steps, peak; /* estimates of the states handled in all, and at once */
 } Cost;
 
-/* `effort` is the number of state steps that the search for an order may cost. */
+/* Improve `order`, at a cost of at most `effort` state steps. */
 Status choose_order(const Part *, double effort, int *order, Cost *, Stop);
 
 enum { MAX_WORDS = 24, MAX_SLOTS = 64 };

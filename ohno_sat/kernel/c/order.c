@@ -42,6 +42,8 @@ static void fill_tables(void) {
     for (int i = 129; i > 0; i--) bits_of[i] = log2f((float)i);
 }
 
+/* A number must remember the sum of its arms so far, and the nearest red of each arm that is
+ * swept from outside. */
 static inline float weight(const Constraint *c, uint64_t word) {
     if (!word || word == c->all) return 0;
     if (c->table) return c->table[word];
@@ -53,10 +55,10 @@ static inline float weight(const Constraint *c, uint64_t word) {
         int inner = __builtin_ctz(~swept);
         inner_total += inner;
         if (swept >> inner) bits += bits_of[1 + __builtin_popcount(swept >> inner)];
-        else if (swept != (c->all >> shift & 0xffff)) bits += 0.3f;
+        else if (swept != (c->all >> shift & 0xffff)) bits += 0.2f;
     }
     int sums = MIN(MIN(inner_total, c->size - inner_total), MIN(c->slack, c->size - c->slack + 2));
-    return 0.75f * (bits + bits_of[1 + MAX(sums, inner_total > 0)]);
+    return 0.8f * (bits + bits_of[1 + MAX(sums, inner_total > 0)]); /* it overlaps the rest */
 }
 
 static void enrol(Model *m, int cell, uint64_t bit) {
@@ -233,7 +235,6 @@ static void anneal(const Model *m, int *order, long moves, float heat, uint64_t 
 
 Status choose_order(const Part *part, double effort, int *order, Cost *cost, Stop stop) {
     int size = part->size;
-    for (int i = 0; i < size; i++) order[i] = i;
     if (size <= 8) {
         *cost = (Cost){4 * size, 8};
         return DONE;

@@ -5,12 +5,15 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "kernel.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { ROOT = 1, FINISHED = 1, POLL_MASK = (1 << 17) - 1 };
+enum { ROOT = 1, FINISHED = 1, BATCH = 64, POLL_EVERY = 1 << 17 };
 
 typedef struct {
     const Program *program;
@@ -90,37 +93,52 @@ INLINE bool advance(Sweep *s, const Step *step, const int words, const int limbs
     const size_t slots = s->slots;
     uint64_t *const table = s->table, *const table_end = table + slots * width;
     const Touch *const touches = step->touches, *const touches_end = touches + step->touch_count;
-    for (size_t i = 0; i < s->count; i++) {
-        const uint64_t *entry = s->entries + i * width;
-        if ((i & POLL_MASK) == POLL_MASK && s->run->stop.poll(s->run->stop.context)) return false;
+    /* Successors are made a batch at a time, without branches, while their slots are fetched. */
+    uint64_t keys[(BATCH + 1) * MAX_WORDS], *homes[BATCH + 1];
+    const uint64_t *sources[BATCH + 1];
+    for (size_t start = 0; start < s->count; start += BATCH) {
+        if (start % POLL_EVERY == POLL_EVERY - BATCH && s->run->stop.poll(s->run->stop.context))
+            return false;
+        const uint64_t *const first = s->entries + start * width;
+        const uint64_t *const end = first + MIN((size_t)BATCH, s->count - start) * width;
         for (int colour = 0; colour < 2; colour++) {
-            uint64_t key[MAX_WORDS], dead = step->forbidden[colour];
-            if (!plain && s->next) s->next[2 * i + colour] = NOWHERE;
-            for (int w = 0; w < words; w++) {
-                dead |= entry[w] & step->dead[colour][w];
-                key[w] = (entry[w] & step->keep[colour][w]) | step->set[colour][w];
+            if (step->forbidden[colour]) continue;
+            int alive = 0;
+            for (const uint64_t *entry = first; entry < end; entry += width) {
+                uint64_t *key = keys + alive * words, dead = 0;
+                for (int w = 0; w < words; w++) {
+                    dead |= entry[w] & step->dead[colour][w];
+                    key[w] = (entry[w] & step->keep[colour][w]) | step->set[colour][w];
+                }
+                for (const Touch *t = touches; t < touches_end; t++) {
+                    int word = words == 1 ? 0 : t->word;
+                    uint64_t node = entry[word] >> t->shift & t->mask;
+                    int64_t next = t->next[2 * node + colour];
+                    dead |= next < 0;
+                    key[word] ^= (node ^ (uint64_t)next) << t->shift;
+                }
+                if (words > 1 && connected && !dead) dead = !relabel(s, step, key, colour);
+                sources[alive] = entry;
+                alive += !dead;
             }
-            for (const Touch *t = touches; t < touches_end; t++) {
-                int word = words == 1 ? 0 : t->word;
-                uint64_t node = entry[word] >> t->shift & t->mask;
-                int64_t next = t->next[2 * node + colour];
-                dead |= next < 0;
-                key[word] ^= (node ^ (uint64_t)next) << t->shift;
+            for (int k = 0; k < alive; k++)
+                __builtin_prefetch(homes[k] = table + home_slot(keys + k * words, words, slots) * width, 1);
+            for (int k = 0; k < alive; k++) {
+                uint64_t *slot = homes[k], *key = keys + k * words;
+                for (;;) {
+                    uint64_t differs = 0;
+                    for (int w = 0; w < words; w++) differs |= slot[w] ^ key[w];
+                    if (!MIN(differs, slot[0])) break;
+                    if ((slot += width) == table_end) slot = table;
+                }
+                for (int w = 0; w < words; w++) slot[w] = key[w];
+                if (!plain && s->run->sample)
+                    slot[words] = as_word(as_weight(slot[words]) + as_weight(sources[k][words]));
+                else
+                    add_limbs(slot + words, sources[k] + words, limbs);
+                if (!plain && s->next)
+                    s->next[(sources[k] - s->entries) / width * 2 + colour] = (uint32_t)((slot - table) / width);
             }
-            if (dead || (words > 1 && connected && !relabel(s, step, key, colour))) continue;
-            uint64_t *slot = table + home_slot(key, words, slots) * width;
-            for (;;) {
-                uint64_t differs = 0;
-                for (int w = 0; w < words; w++) differs |= slot[w] ^ key[w];
-                if (!differs | !slot[0]) break;
-                if ((slot += width) == table_end) slot = table;
-            }
-            for (int w = 0; w < words; w++) slot[w] = key[w];
-            if (!plain && s->run->sample)
-                slot[words] = as_word(as_weight(slot[words]) + as_weight(entry[words]));
-            else
-                add_limbs(slot + words, entry + words, limbs);
-            if (!plain && s->next) s->next[2 * i + colour] = (uint32_t)((slot - table) / width);
         }
     }
     size_t count = 0;
@@ -147,6 +165,13 @@ static bool advance_any(Sweep *s, const Step *step) {
     return advance(s, step, words, limbs, true);
 }
 
+/* Large pages spare most of the misses in address translation. */
+static void prefer_large_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (bytes >= 4 << 20) madvise((void *)((uintptr_t)memory & ~(uintptr_t)4095), bytes, MADV_HUGEPAGE);
+#endif
+}
+
 /* Make room for twice as many entries, each with `limbs` words of count. */
 static bool reserve(Sweep *s, int limbs) {
     size_t words = (size_t)s->program->words, width = words + (size_t)limbs;
@@ -165,6 +190,7 @@ static bool reserve(Sweep *s, int limbs) {
         size_t room = MAX(table, MIN(4 * table + 256, s->run->max_bytes / 14));
         free(s->table);
         if (!(s->table = calloc(room, 8))) return false;
+        prefer_large_pages(s->table, 8 * room);
         s->table_room = room;
     }
     for (size_t i = s->count; limbs > s->limbs && i--;) {
@@ -231,6 +257,7 @@ static bool prepare_record(Sweep *s, int step) {
     free(s->dense_index);
     s->dense_index = malloc(4 * s->slots);
     s->next = record->next[step] = malloc(8 * s->count + 1);
+    if (s->next) memset(s->next, 0xff, 8 * s->count); /* NOWHERE */
     return s->next && s->dense_index;
 }
 
@@ -243,13 +270,13 @@ static Status sweep_all(Sweep *s) {
     s->entries[0] = OCCUPIED;
     s->entries[words] = run->sample ? as_word(1) : 1;
     s->count = 1;
-    double bound = 1, next_poll = POLL_MASK;
+    double bound = 1, next_poll = POLL_EVERY;
     for (; run->reached < program->size; run->reached++) {
         const Step *step = program->steps + run->reached;
         run->peak = MAX(run->peak, (double)s->count);
         if ((run->steps += (double)s->count) > run->max_steps) return OVER_STEPS;
         if (run->steps * s->limbs > next_poll) {
-            next_poll = run->steps * s->limbs + POLL_MASK;
+            next_poll = run->steps * s->limbs + POLL_EVERY;
             if (run->stop.poll(run->stop.context)) return STOPPED;
         }
         if (!run->sample && bound > 0x1p62) bound = top_word_bound(s);
