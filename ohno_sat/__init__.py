@@ -9,6 +9,13 @@ from typing import TYPE_CHECKING, Any
 from ohno_sat.version import __version__ as __version__
 
 _HOMES = {
+    "certificates": "certify",
+    "cores": "conflict",
+    "generation.generator": "generate",
+    "generation.setter": "minimise rank_clues repair",
+    "grading": "grade",
+    "hinting": "hint steps",
+    "plotting.steps": "plot_steps",
     "analysis": "analyse",
     "sampling": "sample",
     "plotting.heat": "plot_heat",

@@ -24,10 +24,8 @@ def compile_puzzle(
     simplify: bool = True,
 ) -> Formula:
     """The rules and every clue. Connectivity is recorded, not yet encoded."""
-    known = {}
-    if simplify:
-        known = puzzle.rules.settle(puzzle.board, puzzle.clues, deadline) | puzzle.givens
-    f = Formula(puzzle.board, encoding=encoding, known=known, deadline=deadline)
+    forced = puzzle.rules.settle(puzzle.board, puzzle.clues, deadline) if simplify else {}
+    f = Formula(puzzle.board, encoding=encoding, known=forced | puzzle.givens, deadline=deadline)
     puzzle.rules.encode_rules(f)
     for clue in puzzle.clues:
         deadline.check()
@@ -40,7 +38,7 @@ def to_cnf(
 ) -> CompleteCnf:
     """The puzzle as a CNF for any SAT solver or projected model counter.
 
-    With ``simplify``, givens and plainly forced cells are folded in before encoding.
+    The givens are folded in before encoding; with ``simplify``, plainly forced cells too.
 
     >>> from ohno_sat import parse
     >>> cnf = to_cnf(parse(".1."))

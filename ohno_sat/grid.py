@@ -158,6 +158,8 @@ def site_name(site: Cell | Line) -> str:
 
 def site_names(sites: Iterable[Cell | Line], most: int = 8) -> str:
     names = [site_name(site) for site in sites]
+    if len(names) == 1:
+        return names[0]
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -56,13 +56,13 @@ class Incremental:
             encode_clue(self.formula, self._rules, clue)
         return selector
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Grid | None:
+    def solve(self, assumptions: Sequence[int] = (), patience: int | None = None) -> Grid | None:
         """A solution under the assumed literals, or None if there is none."""
         f = self.formula
         while True:
             sat.load(self._solver, f.clauses[self._loaded :], self._deadline)
             self._loaded = len(f.clauses)
-            if not sat.solve(self._solver, assumptions, self._deadline, self._loaded):
+            if not sat.solve(self._solver, assumptions, self._deadline, self._loaded, patience):
                 return None
             grid = f.decode(self._solver.get_model())
             cuts = [cut for regions in self._regions for cut in regions.cuts(grid)]

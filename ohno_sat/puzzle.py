@@ -127,6 +127,17 @@ def _in_order(rules: Family, board: Board, clues: Iterable[Clue]) -> tuple[Clue,
     return tuple(by_position[position] for position in sorted(by_position))
 
 
+def require_fit(puzzle: Puzzle, attempt: PartialGrid) -> set[int | None]:
+    """Refuse a grid that does not belong on this board. Returns the values that it uses."""
+    board = puzzle.board
+    if [len(row) for row in attempt] != [board.shape[1]] * board.shape[0]:
+        raise InputError(f"the attempt does not have the puzzle's shape, {shape_text(board.shape)}")
+    used = {value for row in attempt for value in row}
+    if unknown := used - {None, *board.values}:
+        raise InputError(f"the attempt holds {unknown.pop()!r}; its values are {board.values}")
+    return used
+
+
 def check(puzzle: Puzzle, attempt: PartialGrid) -> list[Violation]:
     """Every rule and clue that ``attempt`` breaks; none if it is a solution. Uses no SAT.
 
@@ -137,11 +148,7 @@ def check(puzzle: Puzzle, attempt: PartialGrid) -> list[Violation]:
     ['the 2 at r1c1 sees 1']
     """
     board = puzzle.board
-    if [len(row) for row in attempt] != [board.shape[1]] * board.shape[0]:
-        raise InputError(f"the attempt does not have the puzzle's shape, {shape_text(board.shape)}")
-    used = {value for row in attempt for value in row}
-    if unknown := used - {None, *board.values}:
-        raise InputError(f"the attempt holds {unknown.pop()!r}; its values are {board.values}")
+    used = require_fit(puzzle, attempt)
     found = [
         Violation("given", ((r, c),), f"{site_name((r, c))} is given as {board.name(value)}")
         for (r, c), value in puzzle.givens.items()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ohno_sat.errors import InputError, excerpt
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, grid_text
+from ohno_sat.reasoning import Reasoner
 
 if TYPE_CHECKING:
     from ohno_sat.cnf.formula import Formula
@@ -96,6 +97,23 @@ class Family(ABC):
     def sight(self, grid: Grid, clues: Sequence[Clue]) -> set[Cell] | None:
         """The cells that the numbers see in a solution, where that has a meaning."""
         return None
+
+    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
+        """A fresh position, with the techniques that grade and explain it."""
+        return Reasoner(board, clues, deadline)
+
+    def setter_clues(self, grid: Grid) -> tuple[Clue, ...]:
+        """The clues from which a generator chooses."""
+        return self.clues_of(grid)
+
+    @property
+    def calibration_key(self) -> str:
+        """The rules whose measured band boundaries apply."""
+        return self.spec
+
+    def fewest_clues(self, board: Board) -> int:
+        """A proved lower bound on the clues of a unique puzzle."""
+        return 0
 
     # Text
 

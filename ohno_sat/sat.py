@@ -26,6 +26,10 @@ _UNFIT = {
 }
 
 
+class GaveUp(Exception):
+    """The conflicts allowed for one question are used up."""
+
+
 def check_solver(name: str) -> str:
     if name in _UNFIT:
         raise InputError(f"solver {name!r} cannot be used: {_UNFIT[name]}")
@@ -50,7 +54,13 @@ def load(solver: Any, clauses: Sequence[Sequence[int]], deadline: Deadline) -> N
                 add([-1])
 
 
-def solve(solver: Any, assumptions: Sequence[int], deadline: Deadline, size: int) -> bool:
+def solve(
+    solver: Any,
+    assumptions: Sequence[int],
+    deadline: Deadline,
+    size: int,
+    patience: int | None = None,
+) -> bool:
     """Solve in slices of conflicts, the one way to stop that every solver offers.
 
     The slices depend on the number of clauses and not on the clock, so answers repeat.
@@ -74,3 +84,5 @@ def solve(solver: Any, assumptions: Sequence[int], deadline: Deadline, size: int
             raise KeyboardInterrupt from None
         if answer is not None:
             return bool(answer)
+        if patience is not None and (patience := patience - conflicts) <= 0:
+            raise GaveUp

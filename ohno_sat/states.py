@@ -39,23 +39,23 @@ def settle_lines(
     solve: Callable[[Line, tuple[int, ...]], Sequence[Change] | None],
     deadline: Deadline,
     lines: Iterable[Line] | None = None,
+    rounds: int = -1,
 ) -> Line | None:
     """Solve lines in place until nothing changes. Returns a line that cannot be met, if any.
 
-    ``solve`` gives the changes within one line, or None for a contradiction.
+    ``solve`` gives all the changes within one line, or None for a contradiction.
     """
     height = board.shape[0]
     waiting = dict.fromkeys(board.lines if lines is None else lines)
-    while waiting:
-        deadline.check()
-        batch, waiting = waiting, {}
+    while waiting and rounds:
+        batch, waiting, rounds = waiting, {}, rounds - 1
         for line in batch:
+            deadline.check()
             changes = solve(line, line_states(board, states, line))
             if changes is None:
                 return line
             if changes:
                 indices = board.indices(line)
-                waiting[line] = None
                 for position, state in changes:
                     states[indices[position]] = state
                     waiting[board.lines[position + height * (line.axis == "row")]] = None

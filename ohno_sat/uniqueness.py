@@ -50,8 +50,8 @@ class Rivals:
         if "_engine" in vars(self):
             self._engine.close()
 
-    def find(self, kept: Sequence[int]) -> Grid | None:
+    def find(self, kept: Sequence[int], patience: int | None = None) -> Grid | None:
         """Another solution with the clues at these positions, or None if there is none."""
         if self._search is not None and (found := self._search(kept)) is not True:
             return found or None
-        return self._engine.solve(self._engine.selectors(self._clues[i] for i in kept))
+        return self._engine.solve(self._engine.selectors(self._clues[i] for i in kept), patience)

@@ -4,11 +4,12 @@ import math
 from collections import Counter
 from random import Random
 
+import oracle
 import pytest
+from reference import needs_data, puzzle_of, reference
 from scipy.stats import chisquare
 
 import ohno_sat as oh
-import oracle
 from ohno_sat import kernel
 from ohno_sat.errors import Declined
 from ohno_sat.families.ohno import counter
@@ -17,7 +18,6 @@ from ohno_sat.results import AtLeast, Exact
 from ohno_sat.sampling import _ranked
 from ohno_sat.trials import cross, draw
 from ohno_sat.uniqueness import Rivals
-from reference import needs_data, puzzle_of, reference
 
 compiled_only = pytest.mark.skipif(
     not kernel.COMPILED, reason="too slow without the compiled kernel"

@@ -14,7 +14,7 @@ from ohno_sat.formats.reading import records
 from ohno_sat.formats.source import Record
 from ohno_sat.workers import parallel_map
 
-EXPECTED = (InputError, Declined, MissingExtra, OSError, MemoryError)
+EXPECTED = (InputError, Declined, MissingExtra, OSError, MemoryError)  # OSError covers timeouts
 
 
 class Answer(NamedTuple):

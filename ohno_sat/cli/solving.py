@@ -11,6 +11,8 @@ from ohno_sat.errors import InputError
 from ohno_sat.formats import native
 from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Record, Source, decoded
+from ohno_sat.grid import PartialGrid
+from ohno_sat.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits
 
 
@@ -88,13 +90,16 @@ def _solve(options: Namespace, record: Record) -> Answer:
     return answer(AtLeast(wanted, "limit") if len(texts) == wanted else Exact(len(texts)))
 
 
+def attempts_for(puzzles: list[Puzzle], path: str) -> list[PartialGrid]:
+    with opened(path) as (name, stream):
+        return native.read_attempts(Source(name, decoded(stream)), puzzles)
+
+
 def check(options: Namespace) -> int:
     if options.files == ["-"] == [options.attempt]:
         raise InputError("the puzzle and the attempt cannot both come from standard input")
     found = list(read_all(options))
-    puzzles = [record.unwrap() for record in found]
-    with opened(options.attempt) as (name, stream):
-        attempts = native.read_attempts(Source(name, decoded(stream)), puzzles)
+    attempts = attempts_for([record.unwrap() for record in found], options.attempt)
     for record, attempt in zip(found, attempts):
         broken = ohno_sat.check(record.unwrap(), attempt)
         lines = [f"  {violation.rule}: {violation.message}" for violation in broken]

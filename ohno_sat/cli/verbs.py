@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ohno_sat.cli import analysing, converting, research, solving
+from ohno_sat.bands import BANDS
+from ohno_sat.cli import analysing, converting, explaining, research, setting, solving
 from ohno_sat.cli.options import (
     ENCODING,
     FORMAT,
@@ -93,7 +94,7 @@ VERBS = {
         (
             *INPUT,
             ENCODING,
-            switch("--no-simplify", "do not fold in givens and forced cells"),
+            switch("--no-simplify", "fold in only the givens, not forced cells"),
             OUT,
         ),
     ),
@@ -120,6 +121,84 @@ VERBS = {
             SEED,
             TIMEOUT,
             MEMORY,
+            JSON,
+        ),
+    ),
+    "grade": Verb(
+        explaining.grade,
+        "score how hard a puzzle is for a person",
+        "puzzle.txt",
+        (*INPUT, TIMEOUT, JOBS, JSON),
+    ),
+    "hint": Verb(
+        explaining.hint,
+        "explain the next move, or the whole solve",
+        "puzzle.txt --steps",
+        (
+            *INPUT,
+            flag("--attempt", "the board so far, as native text", metavar="FILE"),
+            switch("--steps", "go on to the end"),
+            flag("--figure", "draw the whole solve here", metavar="FILE"),
+            TIMEOUT,
+            JSON,
+        ),
+    ),
+    "generate": Verb(
+        setting.generate,
+        "make puzzles",
+        "--rules ohno --shape 7x7 --band medium --number 3 --out medium.jsonl",
+        (
+            RULES,
+            flag("--shape", "the board's shape (default 9x9)", default="9x9", metavar="HxW"),
+            number("--number", "puzzles to make (default 1)", default=1),
+            number("--clues", "exactly this many clues", 0),
+            choice("--band", "difficulty", BANDS),
+            number("--solutions", "exactly this many solutions (default 1)", 0, default=1),
+            switch("--minimal", "no clue can go"),
+            switch("--symmetric", "the clues' places survive a half turn"),
+            number("--max-number", "the largest number in a clue"),
+            number(
+                "--timeout",
+                "seconds for each puzzle (default 60)",
+                0,
+                float,
+                default=60,
+                metavar="S",
+            ),
+            flag("--out", "write here; a .jsonl file gets a collection", metavar="FILE"),
+            SEED,
+            JOBS,
+            JSON,
+        ),
+    ),
+    "minimise": Verb(
+        setting.minimise,
+        "drop needless clues",
+        "puzzle.txt --fewest --timeout 5",
+        (
+            *INPUT,
+            switch("--fewest", "search for a smallest set (for 60 s, or --timeout)"),
+            SEED,
+            TIMEOUT,
+            JOBS,
+            JSON,
+        ),
+    ),
+    "repair": Verb(
+        setting.repair,
+        "add clues until one solution is left, or name the clues in conflict",
+        "board.txt",
+        (*INPUT, SEED, TIMEOUT, JOBS, JSON),
+    ),
+    "certify": Verb(
+        explaining.certify,
+        "write a CNF and a DRAT proof that there is no other solution",
+        "puzzle.txt --out proofs",
+        (
+            *INPUT,
+            flag("--out", "folder (default out/proofs)", default="out/proofs", metavar="DIR"),
+            ENCODING,
+            TIMEOUT,
             JSON,
         ),
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ohno_sat.errors import InputError
-from ohno_sat.families.nonogram.rules import line_runs
+from ohno_sat.families.nonogram.lines import line_runs
 from ohno_sat.grid import Clue, Line, Shape, shape_text, site_name
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family

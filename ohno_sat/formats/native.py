@@ -89,6 +89,8 @@ def _values(source: Source, table: Table, puzzle: Puzzle) -> PartialGrid:
     board, rules = puzzle.board, puzzle.rules
     written = dict(zip(board.symbols, board.values))
     meaning = dict.fromkeys(rules.blanks, written.get(".")) | written
+    if "." in written and not isinstance(source.rules, Nonogram):  # an attempt, not a picture
+        meaning["?"] = None
     for number, tokens in table.rows:
         for token in sorted(set(tokens) - meaning.keys(), key=tokens.index):
             try:

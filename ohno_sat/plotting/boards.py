@@ -10,10 +10,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 
-from ohno_sat.errors import InputError
-from ohno_sat.grid import Cell, PartialGrid, entries, shape_text
+from ohno_sat.grid import Cell, PartialGrid, entries
 from ohno_sat.plotting.figures import axes_or_new, new_figure
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.puzzle import Puzzle, require_fit
 from ohno_sat.scene import BLUE, EMPTY, INK, MARK, PAPER, RED, Scene, scene_of
 
 Point = tuple[float, float]  # (row, column), like a cell
@@ -143,8 +142,8 @@ def plot(
     >>> plot(parse(".1."), [[0, 1, 1]], title="solved").get_title()
     'solved'
     """
-    if solution is not None and [*map(len, solution)] != [puzzle.shape[1]] * puzzle.shape[0]:
-        raise InputError(f"the solution is not {shape_text(puzzle.shape)}, as the puzzle is")
+    if solution is not None:
+        require_fit(puzzle, solution)
     ax = axes_or_new(ax, *figure_size(puzzle))
     scene = scene_of(puzzle, solution)
     frame(ax, scene, title)

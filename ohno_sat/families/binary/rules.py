@@ -11,7 +11,9 @@ from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError
 from ohno_sat.families.binary.lines import forced_in_line
 from ohno_sat.families.binary.sampler import walk
+from ohno_sat.families.binary.techniques import BinaryReasoner
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, shape_text, site_names
+from ohno_sat.reasoning import Reasoner
 from ohno_sat.rules import Family, Sampler
 from ohno_sat.states import known_cells, settle_lines, start_states
 
@@ -67,6 +69,9 @@ class Binary(Family):
         states = start_states(board, clues)
         settle_lines(board, states, lambda line, own: forced_in_line(own), deadline)
         return known_cells(board, states)
+
+    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
+        return BinaryReasoner(board, clues, deadline, self.distinct_lines)
 
     @property
     def samplers(self) -> Mapping[str, Sampler]:

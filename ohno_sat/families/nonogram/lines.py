@@ -1,8 +1,10 @@
 """The complete solver for one nonogram line, on bit sets of positions."""
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ohno_sat.grid import Clue, Line
 from ohno_sat.states import OPEN, Change, bits
 
 IS_EMPTY, IS_FILLED = 1, 2
@@ -73,3 +75,17 @@ def forced_in_line(runs: tuple[int, ...], line: tuple[int, ...]) -> tuple[Change
         for i in bits(found.empty ^ found.filled)
         if line[i] == OPEN
     )
+
+
+def runs_text(runs: tuple[int, ...]) -> str:
+    return ",".join(map(str, runs)) or "0"
+
+
+def line_runs(clues: Sequence[Clue]) -> dict[Line, tuple[int, ...]]:
+    return {site: numbers for site, _, numbers in clues if isinstance(site, Line)}
+
+
+def solve_line(
+    runs: Mapping[Line, tuple[int, ...]], line: Line, states: tuple[int, ...]
+) -> Sequence[Change] | None:
+    return forced_in_line(runs[line], states) if line in runs else ()

@@ -10,10 +10,12 @@ from typing import ClassVar
 from ohno_sat.cnf.formula import FALSE, TRUE, Formula
 from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError
-from ohno_sat.families.nonogram.lines import forced_in_line, placements
+from ohno_sat.families.nonogram.lines import line_runs, placements, runs_text, solve_line
+from ohno_sat.families.nonogram.techniques import NonogramReasoner
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation
+from ohno_sat.reasoning import Reasoner
 from ohno_sat.rules import Family, Sampler
-from ohno_sat.states import OPEN, Change, known_cells, settle_lines, start_states
+from ohno_sat.states import OPEN, known_cells, settle_lines, start_states
 
 EMPTY, FILLED = 0, 1
 
@@ -97,6 +99,9 @@ class Nonogram(Family):
         settle_lines(board, states, partial(solve_line, line_runs(clues)), deadline)
         return known_cells(board, states)
 
+    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
+        return NonogramReasoner(board, clues, deadline)
+
     def text(self, board: Board, clues: Sequence[Clue]) -> str:
         """The .non format, with ``?`` for a line without a clue and a key for given cells."""
         runs, height = line_runs(clues), board.shape[0]
@@ -112,20 +117,6 @@ class Nonogram(Family):
     @property
     def samplers(self) -> Mapping[str, Sampler]:
         return {"scatter": _scatter, "uniform": _scatter}
-
-
-def runs_text(runs: tuple[int, ...]) -> str:
-    return ",".join(map(str, runs)) or "0"
-
-
-def line_runs(clues: Sequence[Clue]) -> dict[Line, tuple[int, ...]]:
-    return {site: numbers for site, _, numbers in clues if isinstance(site, Line)}
-
-
-def solve_line(
-    runs: Mapping[Line, tuple[int, ...]], line: Line, states: tuple[int, ...]
-) -> Sequence[Change] | None:
-    return forced_in_line(runs[line], states) if line in runs else ()
 
 
 def _scatter(shape: Shape, rng: Random, density: float | None) -> Grid:

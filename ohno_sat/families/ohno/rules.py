@@ -12,9 +12,11 @@ from ohno_sat.errors import InputError, excerpt
 from ohno_sat.families.ohno import checker, encoding, samplers
 from ohno_sat.families.ohno.checker import BLUE, RED, visibility
 from ohno_sat.families.ohno.counter import Frontier, KernelRivals, Triple
+from ohno_sat.families.ohno.techniques import OhNoReasoner
 from ohno_sat.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, site_name
 from ohno_sat.kernel.propagation import Propagator
 from ohno_sat.limits import MAX_NUMBER
+from ohno_sat.reasoning import Reasoner
 from ohno_sat.rules import Family, Policy, RivalSearch, Sampler
 from ohno_sat.spaces import Counter
 from ohno_sat.states import known_cells
@@ -154,6 +156,25 @@ class OhNo(Family):
         if token in ("#", "O", "o", "?"):
             return Clue(cell, RED if token == "#" else BLUE)
         raise InputError(f"unknown cell {excerpt(token)}; expected . # O or a number")
+
+    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
+        return OhNoReasoner(
+            board,
+            clues,
+            deadline,
+            self.propagator(board, clues),
+            self.counts_self,
+            self.blues_connected,
+        )
+
+    @property
+    def calibration_key(self) -> str:
+        return OhNo(False, *self._switches).spec
+
+    def setter_clues(self, grid: Grid) -> tuple[Clue, ...]:
+        """While reds keep apart, the numbers alone fix a grid, as in printed Kuromasu."""
+        clues = self.clues_of(grid)
+        return tuple(clue for clue in clues if clue.numbers or not self.reds_apart) or clues
 
     @property
     def samplers(self) -> Mapping[str, Sampler]:

@@ -10,8 +10,10 @@ from ohno_sat.cnf.formula import Formula
 from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError
 from ohno_sat.families.sudoku.sampler import shuffled_grid
+from ohno_sat.families.sudoku.techniques import SudokuReasoner
 from ohno_sat.families.sudoku.units import fill_singles, units_of
 from ohno_sat.grid import Board, Cell, Clue, Grid, Shape, Violation, shape_text, site_names
+from ohno_sat.reasoning import Reasoner
 from ohno_sat.rules import Family, Sampler
 from ohno_sat.states import known_cells, start_states
 
@@ -64,6 +66,14 @@ class Sudoku(Family):
         given = [index for index, state in enumerate(states) if state.bit_count() == 1]
         fill_singles(units_of(self.box(board.shape)), states, given)
         return known_cells(board, states)
+
+    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
+        return SudokuReasoner(board, clues, deadline)
+
+    def fewest_clues(self, board: Board) -> int:
+        """Two absent digits could be swapped. The 17 is McGuire, Tugemann and Civario's (2014)."""
+        side = board.shape[0]
+        return {4: 4, 9: 17}.get(side, side - 1) if type(self) is Sudoku else 0
 
     @property
     def samplers(self) -> Mapping[str, Sampler]:

@@ -11,6 +11,7 @@ class Units(NamedTuple):
     cells: list[tuple[int, ...]]  # the rows, then the columns, then the boxes
     names: list[str]
     peers: list[frozenset[int]]
+    containing: list[list[int]]  # for each cell, the positions of its three units
 
 
 @lru_cache(maxsize=32)
@@ -25,11 +26,15 @@ def units_of(box: Shape) -> Units:
     ]
     cells = [*rows, *zip(*rows), *boxes]
     names = [f"{kind} {i + 1}" for kind in ("row", "column", "box") for i in range(side)]
-    shared: list[set[int]] = [set() for _ in range(side * side)]
-    for unit in cells:
+    containing: list[list[int]] = [[] for _ in range(side * side)]
+    for number, unit in enumerate(cells):
         for index in unit:
-            shared[index].update(unit)
-    return Units(side, cells, names, [frozenset(s - {i}) for i, s in enumerate(shared)])
+            containing[index].append(number)
+    peers = [
+        frozenset(i for n in own for i in cells[n]) - {index}
+        for index, own in enumerate(containing)
+    ]
+    return Units(side, cells, names, peers, containing)
 
 
 def only_places(unit: tuple[int, ...], states: list[int]) -> int:

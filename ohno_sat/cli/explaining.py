@@ -1,0 +1,83 @@
+"""grade, hint and certify."""
+
+import re
+from argparse import Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import ohno_sat
+from ohno_sat.cli.analysing import claim_figure
+from ohno_sat.cli.answering import Answer, answer_each, refuse_overwrite
+from ohno_sat.cli.solving import attempts_for
+from ohno_sat.formats.source import Record
+from ohno_sat.grid import Cell, Line
+from ohno_sat.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from ohno_sat.hinting import Hint
+
+
+def grade(options: Namespace) -> int:
+    return answer_each(options, _grade)
+
+
+def _grade(options: Namespace, record: Record) -> Answer:
+    found = ohno_sat.grade(record.unwrap(), timeout=options.timeout)
+    heading = found.band or f"no band (solutions: {found.verdict})"
+    lines = [f"{heading}, score {found.score:g}, effort {found.effort:.1f}"]
+    lines += [f"  {times:4} x {name}" for name, times in found.techniques.items()]
+    return Answer(asdict(found), "\n".join(lines))
+
+
+def hint(options: Namespace) -> int:
+    refuse_overwrite(options.figure, [*options.files, options.attempt or ""])
+    return answer_each(options, _hint)
+
+
+def site_json(site: Cell | Line) -> Any:
+    return {site.axis: site.index} if isinstance(site, Line) else site
+
+
+def _hint_fields(puzzle: Puzzle, step: "Hint") -> dict[str, Any]:
+    symbol = puzzle.board.symbol
+    moves = [{"cell": cell, "value": None if v is None else symbol(v)} for cell, v in step.moves]
+    fields = {"technique": step.technique, "text": step.text, "moves": moves}
+    return fields | {"clues": list(map(site_json, step.clues)), "cells": step.cells}
+
+
+def _hint(options: Namespace, record: Record) -> Answer:
+    puzzle = record.unwrap()
+    attempt = attempts_for([puzzle], options.attempt)[0] if options.attempt else None
+    if path := claim_figure(options):
+        from ohno_sat.plotting.figures import new_figure, save_figure
+
+        ohno_sat.plot_steps(puzzle, figure=(figure := new_figure(1, 1)))
+        save_figure(figure, path)
+    found = list(ohno_sat.steps(puzzle, attempt, timeout=options.timeout)) if options.steps else []
+    first = found[0] if found else ohno_sat.hint(puzzle, attempt, timeout=options.timeout)
+    if not options.steps:
+        return Answer(_hint_fields(puzzle, first), f"{first.technique}\n{first.text}")
+    lines = [f"{number:4}. {step.technique}: {step.text}" for number, step in enumerate(found, 1)]
+    fields = _hint_fields(puzzle, first) | {"steps": [_hint_fields(puzzle, s) for s in found]}
+    return Answer(fields, "\n".join([f"{len(found)} steps", *lines]))
+
+
+def certify(options: Namespace) -> int:
+    options.names_used = set()
+    return answer_each(options, _certify)
+
+
+def _certify(options: Namespace, record: Record) -> Answer:
+    text = str(record.id) if record.named else re.split(r"[/\\]", str(record.id))[-1]
+    name = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:80] or "puzzle"
+    if name.lower() in options.names_used:
+        name = f"{stem}.{len(options.names_used) + 1}"
+    options.names_used.add(name.lower())
+    for suffix in ("cnf", "drat"):
+        refuse_overwrite(f"{options.out}/{name}.{suffix}", options.files)
+    found = ohno_sat.certify(
+        record.unwrap(), options.out, name=name, encoding=options.encoding, timeout=options.timeout
+    )
+    paths = {"cnf": found.cnf and str(found.cnf), "proof": found.proof and str(found.proof)}
+    where = f"{found.proof} refutes {found.cnf}" if found.proof else "nothing to prove"
+    return Answer({"verdict": found.verdict, **paths}, f"{found.verdict}; {where}")

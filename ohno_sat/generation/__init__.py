@@ -1,0 +1,1 @@
+"""Make puzzles, and improve those that exist."""

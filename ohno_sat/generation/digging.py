@@ -1,0 +1,160 @@
+"""Generate by choosing among the clues of a solved grid."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from ohno_sat.counting.select import count
+from ohno_sat.generation.subsets import Subsets
+from ohno_sat.generation.targets import Target
+from ohno_sat.grid import Cell, Clue, Grid, Line
+from ohno_sat.incremental import Incremental
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.results import Exact
+
+Candidate = tuple[float, Puzzle]  # how far it misses the target; zero is a hit
+
+_PATIENCE = 3000
+
+
+def dig_towards(
+    target: Target, grid: Grid, rng: Random, start: Sequence[Clue] = ()
+) -> Iterator[Candidate]:
+    """Candidates from one grid. ``start``, if given, is a subset of its clues that is unique."""
+    offered = target.rules.setter_clues(grid)
+    if target.clues is not None and target.clues > len(offered):
+        offered = target.rules.clues_of(grid)
+    groups = _groups(target, offered)
+    patience = None if target.minimal else _PATIENCE
+    with Subsets(target.rules, grid, groups, target.deadline, patience=patience) as subsets:
+        if not subsets.is_unique(subsets.everything):
+            return
+        if target.solutions != 1:
+            yield from _with_solutions(target, subsets, rng)
+            return
+        floor = 0 if target.minimal or target.band else target.clues or 0
+        first = [n for n, group in enumerate(groups) if group[0] in start] or subsets.everything
+        kept = subsets.dig(first, rng, floor)
+        if target.clues is not None:
+            kept = _to_clue_count(target, subsets, kept, rng)
+        if target.band is None:
+            yield target.clue_miss(subsets.size(kept)), subsets.puzzle(kept)
+        else:
+            yield from _into_band(target, subsets, kept, rng)
+
+
+def _groups(target: Target, offered: Sequence[Clue]) -> list[list[Clue]]:
+    cap, (height, width) = target.max_number, target.shape
+    allowed = {c.site: c for c in offered if cap is None or max(c.numbers, default=0) <= cap}
+    if not target.symmetric:
+        return [[clue] for clue in allowed.values()]
+    orbits = (
+        sorted({site, (height - 1 - site[0], width - 1 - site[1])})
+        for site in allowed
+        if not isinstance(site, Line)
+    )
+    whole = dict.fromkeys(tuple(orbit) for orbit in orbits if all(s in allowed for s in orbit))
+    return [[allowed[site] for site in orbit] for orbit in whole]
+
+
+def _to_clue_count(target: Target, subsets: Subsets, kept: set[int], rng: Random) -> set[int]:
+    assert target.clues is not None
+    for _ in range(12):
+        if subsets.size(kept) <= target.clues:
+            break
+        floor = 0 if target.minimal else target.clues
+        kept = subsets.descend(kept, rng, floor, 1)
+    if not target.minimal and not target.band:
+        for group in rng.sample(sorted(subsets.everything - kept), len(subsets.groups) - len(kept)):
+            if subsets.size(kept | {group}) <= target.clues:
+                kept.add(group)
+    return kept
+
+
+def _into_band(
+    target: Target, subsets: Subsets, kept: set[int], rng: Random
+) -> Iterator[Candidate]:
+    """Put clues back while the puzzle is too hard, passing over those that make it too easy."""
+    ledger = target.ledger(puzzle := subsets.puzzle(kept))
+    absent = rng.sample(sorted(subsets.everything - kept), len(subsets.groups) - len(kept))
+    stride, refusals = max(1, len(absent) // 100), 0
+    while True:
+        yield target.band_miss(ledger) + target.clue_miss(subsets.size(kept)), puzzle
+        wanted = target.clues is not None and subsets.size(kept) < target.clues
+        if target.minimal or not absent or refusals > 12 or not (target.too_hard(ledger) or wanted):
+            return
+        more = kept.union(absent[:stride])
+        del absent[:stride]
+        easier = target.ledger(candidate := subsets.puzzle(more))
+        if target.too_easy(easier):
+            refusals += 1
+            yield target.band_miss(easier) + target.clue_miss(subsets.size(more)), candidate
+        else:
+            kept, ledger, puzzle = more, easier, candidate
+
+
+def _with_solutions(target: Target, subsets: Subsets, rng: Random) -> Iterator[Candidate]:
+    """Walk: drop a clue while there are too few solutions, add one while there are too many."""
+    empty, cap = subsets.puzzle(()), 4 * target.solutions + 4
+    has_counter = target.rules.counter(target.board, (), target.deadline, 1) is not None
+    with Incremental(empty, deadline=target.deadline) as engine:
+
+        def measured(kept: set[int]) -> tuple[float, int]:
+            target.deadline.check()
+            puzzle = subsets.puzzle(kept)
+            if has_counter:
+                result = count(puzzle, limit=cap, timeout=target.deadline.remaining)
+                found = result.value if isinstance(result, Exact) else cap
+            else:
+                found = sum(1 for _ in islice(engine.solutions(puzzle.clues), cap))
+            return target.count_miss(found) + 0.05 * target.clue_miss(subsets.size(kept)), found
+
+        kept = subsets.dig(subsets.everything, rng, target.clues or 0)
+        miss, found = measured(kept)
+        for _ in range(400 if has_counter else 60):
+            yield miss, subsets.puzzle(kept)
+            present, absent = sorted(kept), sorted(subsets.everything - kept)
+            swap, drop = rng.random() < 0.4 or found == target.solutions, found < target.solutions
+            trial = set(kept)
+            if present and (drop or (swap and rng.random() < 0.8)):
+                trial.remove(rng.choice(present))
+            if absent and (swap or not drop) and rng.random() < 0.9:
+                trial.add(rng.choice(absent))
+            trial_miss, trial_found = measured(trial)
+            if trial_miss <= miss + 0.15 * rng.random():
+                kept, miss, found = trial, trial_miss, trial_found
+
+
+def build_up(target: Target, rng: Random) -> tuple[Grid, list[Clue]]:
+    """Choose the grid along with its clues: each new given is the one that forces most.
+
+    That reaches far fewer clues than digging in a random grid.
+    """
+    rules, board = target.rules, target.board
+    clues: list[Clue] = []
+    with Incremental(Puzzle(rules, target.shape), deadline=target.deadline) as engine:
+        grid = engine.solve()
+        assert grid is not None
+        known: dict[Cell, int] = {}
+        while options := [Clue(c, v) for c in board.cells if c not in known for v in board.values]:
+            reach = {
+                clue: len(rules.settle(board, [*_as_clues(known), clue], target.deadline))
+                for clue in rng.sample(options, min(len(options), 60))
+            }
+            chosen = engine.selectors(clues)
+            for clue in sorted(reach, key=reach.__getitem__, reverse=True):
+                assert not isinstance(clue.site, Line) and clue.value is not None
+                own = engine.formula.variable(clue.site, clue.value)
+                if (found := engine.solve([*chosen, own])) is None:
+                    continue
+                grid = found
+                known[clue.site] = clue.value
+                if engine.solve([*chosen, -own]) is not None:
+                    clues.append(clue)
+                    break
+            known |= rules.settle(board, _as_clues(known), target.deadline)
+    return grid, clues
+
+
+def _as_clues(known: dict[Cell, int]) -> list[Clue]:
+    return [Clue(cell, value) for cell, value in known.items()]

@@ -1,0 +1,116 @@
+"""Generate a puzzle to a target."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from ohno_sat.counting.select import count
+from ohno_sat.deadline import Deadline, OutOfTime
+from ohno_sat.errors import Declined, InputError
+from ohno_sat.families import family
+from ohno_sat.generation.digging import Candidate, build_up, dig_towards
+from ohno_sat.generation.pictures import UNUSABLE, capped, paint_towards
+from ohno_sat.generation.targets import Target
+from ohno_sat.grid import Grid, Line, Shape, as_shape
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.results import Exact
+from ohno_sat.rules import Family
+from ohno_sat.sampling import grid_sampler
+
+_GRIDS = 300
+
+
+@dataclass(frozen=True)
+class Generated:
+    """If the target was missed, ``puzzle`` is the nearest that was found."""
+
+    puzzle: Puzzle
+    on_target: bool
+
+
+def generate(
+    rules: str | Family = "ohno",
+    shape: Shape | int | str = "9x9",
+    *,
+    seed: int | str = 0,
+    clues: int | None = None,
+    band: str | None = None,
+    solutions: int = 1,
+    minimal: bool = False,
+    symmetric: bool = False,
+    max_number: int | None = None,
+    timeout: float | None = 60,
+) -> Generated:
+    """Make a puzzle: unique, unless ``solutions`` says otherwise.
+
+    The same arguments give the same puzzle, unless ``timeout`` cuts the search short.
+    A target that is provably impossible raises ``ValueError``.
+
+    >>> from ohno_sat import count
+    >>> made = generate("ohno", "5x5", clues=10)
+    >>> made.on_target, len(made.puzzle.clues), count(made.puzzle).value
+    (True, 10, 1)
+    """
+    target = Target(
+        family(rules),
+        as_shape(shape),
+        clues,
+        band,
+        solutions,
+        minimal,
+        symmetric,
+        max_number,
+        Deadline(timeout),
+    )
+    target.refuse_if_impossible()
+    nearest: Candidate | None = None
+    with suppress(OutOfTime):
+        for miss, puzzle in _candidates(target, Random(f"generate/{seed}")):
+            if miss == 0:
+                return Generated(puzzle, True)
+            if miss < (UNUSABLE if nearest is None else nearest[0]):
+                nearest = (miss, puzzle)
+    if nearest is None:
+        target.deadline.check()
+        raise Declined(f"found no {target.rules} puzzle that meets these conditions")
+    return Generated(nearest[1], False)
+
+
+def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
+    rules, draw = target.rules, grid_sampler(target.rules)
+    for attempt in range(_GRIDS):
+        target.deadline.check()
+        grid = draw(target.shape, rng, None)
+        offered = rules.clues_of(grid)
+        on_lines = any(isinstance(clue.site, Line) for clue in offered)
+        numbered = any(clue.numbers for clue in offered)
+        if on_lines and target.clues not in (None, len(offered)):
+            raise InputError(f"every line keeps its clue, so there are {len(offered)} clues")
+        if target.solutions == 0:
+            yield from _contradictory(target, grid, draw(target.shape, rng, None), rng)
+        elif on_lines:
+            yield from paint_towards(target, grid, rng)
+        elif attempt % 4 and not numbered and target.clues and _is_plain(target):
+            grid, start = build_up(target, rng)
+            yield from dig_towards(target, grid, rng, start)
+        else:
+            yield from dig_towards(target, capped(target, grid, rng), rng)
+
+
+def _is_plain(target: Target) -> bool:
+    return target.solutions == 1 and not (target.symmetric or target.band)
+
+
+def _contradictory(target: Target, grid: Grid, other: Grid, rng: Random) -> Iterator[Candidate]:
+    """Mix the clues of two grids."""
+    pairs = zip(*(target.rules.clues_of(capped(target, g, rng)) for g in (grid, other)))
+    mixed = [rng.choice(pair) for pair in pairs]
+    on_lines = isinstance(mixed[0].site, Line)
+    wanted = len(mixed) if on_lines else target.clues or -(-len(mixed) // 2)
+    order = rng.sample(range(len(mixed)), len(mixed))
+    if target.symmetric:
+        order = list(dict.fromkeys(k for i in order for k in (i, len(mixed) - 1 - i)))
+    puzzle = Puzzle(target.rules, target.shape, (mixed[i] for i in order[:wanted]))
+    if count(puzzle, limit=1, timeout=target.deadline.remaining) == Exact(0):
+        yield 0, puzzle

@@ -1,0 +1,178 @@
+"""A setter's tools: fewer clues, or just enough more."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from ohno_sat.cores import conflict
+from ohno_sat.counting.blocking import solutions
+from ohno_sat.counting.select import count
+from ohno_sat.deadline import Deadline, OutOfTime
+from ohno_sat.errors import InputError
+from ohno_sat.generation.hitting import smallest
+from ohno_sat.generation.subsets import Subsets, split_clues
+from ohno_sat.grid import Clue, Grid, Line, entries, site_names
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.results import AtLeast, Count, Exact
+
+_LISTED = 1000  # solutions that are tallied one by one
+_TARGETS = 12  # solutions that a repair tries to make the only one
+_ROUNDS = 60
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A revised puzzle. ``lower_bound`` is proved: on its clues after ``minimise``, on the
+    number ``added`` after ``repair``."""
+
+    puzzle: Puzzle
+    removed: tuple[Clue, ...]
+    added: tuple[Clue, ...]
+    lower_bound: int
+
+
+def _revision(before: Puzzle, after: Puzzle, bound: int) -> Revision:
+    old, new = set(before.clues), set(after.clues)
+    removed = tuple(clue for clue in before.clues if clue not in new)
+    return Revision(after, removed, tuple(clue for clue in after.clues if clue not in old), bound)
+
+
+def _some_solutions(puzzle: Puzzle, limit: int, deadline: Deadline) -> list[Grid]:
+    grids = list(solutions(puzzle, limit=limit, timeout=deadline.remaining))
+    if not grids:
+        sites = [clue.site for clue in conflict(puzzle, timeout=deadline.remaining) or ()]
+        raise InputError(f"no solution: {site_names(sites) or 'the rules'} cannot be met")
+    return grids
+
+
+def minimise(
+    puzzle: Puzzle, *, fewest: bool = False, seed: int = 0, timeout: float | None = None
+) -> Revision:
+    """Drop the clues that a unique puzzle does not need. A nonogram keeps its line clues.
+
+    With ``fewest``, search all the clues of its solution for a smallest set, until that is
+    proved or ``timeout`` (then 60 s by default) leaves the best so far and a lower bound.
+
+    >>> from ohno_sat import parse
+    >>> print(minimise(parse("2O2#"), fewest=True).puzzle.clues[0].numbers)
+    (2,)
+    """
+    deadline = Deadline(60 if fewest and timeout is None else timeout)
+    rules, rng = puzzle.rules, Random(seed)
+    grid, *others = _some_solutions(puzzle, 2, deadline)
+    if others:
+        raise InputError("more than one solution; repair the puzzle first")
+    fixed, groups = split_clues(puzzle.clues)
+    with Subsets(rules, grid, groups, deadline, fixed) as subsets:
+        reduced = subsets.puzzle(subsets.dig(subsets.everything, rng))
+    bound = max(len(fixed), rules.fewest_clues(puzzle.board))
+    if fewest:
+        offered = _cell_clues(puzzle, grid)
+        with Subsets(rules, grid, [[clue] for clue in offered], deadline, fixed) as subsets:
+            sites = {clue.site for clue in reduced.clues}
+            best = {number for number, clue in enumerate(offered) if clue.site in sites}
+            with suppress(OutOfTime):
+                for _ in range(min(200, 4 * len(offered))):
+                    best = subsets.descend(best, rng, bound, 1)
+            best, proved = smallest(subsets, best, rng, 0 if subsets.size(best) <= bound else -1)
+            reduced, bound = subsets.puzzle(best), max(bound, len(fixed) + proved)
+    return _revision(puzzle, reduced, bound)
+
+
+def _cell_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
+    """The most telling clue that each cell of a solution offers."""
+    offered = {clue.site: clue for clue in puzzle.rules.clues_of(grid)}
+    return [offered.get(cell, Clue(cell, value)) for cell, value in entries(grid)]
+
+
+def _new_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
+    present = set(puzzle.clues)
+    lines = [clue for clue in puzzle.rules.clues_of(grid) if isinstance(clue.site, Line)]
+    return [clue for clue in (*lines, *_cell_clues(puzzle, grid)) if clue not in present]
+
+
+def _plus(puzzle: Puzzle, clue: Clue) -> Puzzle:
+    return puzzle.with_clues((*(old for old in puzzle.clues if old.site != clue.site), clue))
+
+
+def _listed(puzzle: Puzzle, deadline: Deadline) -> tuple[list[Grid], bool]:
+    """All the solutions and True, or some of them and False."""
+    most = max(2, min(_LISTED, 200_000 // puzzle.board.size))
+    grids = _some_solutions(puzzle, most + 1, deadline)
+    return grids[:most], len(grids) <= most
+
+
+def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Clue, Count]]:
+    """Clues that could be added, each with the solutions that it leaves, fewest first.
+
+    Up to 1,000 solutions, every possible clue is ranked. Beyond, the clues of one solution
+    are; a family without a fast counter then gets lower bounds only.
+
+    >>> from ohno_sat import parse
+    >>> rank_clues(parse(".1."))[0][1].value
+    1
+    """
+    deadline = Deadline(timeout)
+    return _ranking(puzzle, *_listed(puzzle, deadline), deadline)
+
+
+def _ranking(
+    puzzle: Puzzle, grids: list[Grid], complete: bool, deadline: Deadline
+) -> list[tuple[Clue, Count]]:
+    if complete or puzzle.rules.counter(puzzle.board, puzzle.clues, deadline, 1) is None:
+        tally = Counter(clue for grid in grids for clue in _new_clues(puzzle, grid))
+        useful = sorted((c for c in tally if tally[c] < len(grids)), key=tally.__getitem__)
+        return [(c, Exact(tally[c]) if complete else AtLeast(tally[c], "limit")) for c in useful]
+    clues = _new_clues(puzzle, grids[0])
+    allowance = min(deadline.remaining, 10) / len(clues)
+    counts = [(clue, count(_plus(puzzle, clue), timeout=allowance)) for clue in clues]
+    return sorted(
+        counts, key=lambda pair: pair[1].value if isinstance(pair[1], Exact) else float("inf")
+    )
+
+
+def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Revision:
+    """Add as few clues as can be found to make a puzzle unique. None of them is needless.
+
+    A puzzle without a solution raises ``ValueError`` that names a ``conflict``.
+
+    >>> from ohno_sat import count, parse
+    >>> fixed = repair(parse("...\\n.2.\\n..."))
+    >>> count(fixed.puzzle).value, len(fixed.added) >= fixed.lower_bound
+    (1, True)
+    """
+    deadline, rng = Deadline(timeout), Random(seed)
+    grids, complete = _listed(puzzle, deadline)
+    if len(grids) == 1:
+        return _revision(puzzle, puzzle, 0)
+    offers = [_new_clues(puzzle, grid) for grid in grids]
+    tally = Counter(clue for offer in offers for clue in offer)
+    # A solution with rare clues is the easiest to single out.
+    by_rarity = sorted(zip(grids, offers), key=lambda pair: sorted(map(tally.__getitem__, pair[1])))
+    floor = 2 if complete and 1 not in tally.values() else 1
+    small = puzzle.board.size <= 150
+    targets = by_rarity[: 100 if complete and small else _TARGETS if small else 2]
+    best, bounds = None, []
+    with suppress(OutOfTime):
+        for rank, (grid, offer) in enumerate(targets):
+            with Subsets(
+                puzzle.rules, grid, [[c] for c in offer], deadline, puzzle.clues
+            ) as subsets:
+                kept = subsets.dig(subsets.everything, rng)
+                if best is None or len(kept) < len(best.added):
+                    best = _revision(puzzle, subsets.puzzle(kept), floor)
+                if len(best.added) == floor:
+                    break
+                if small and rank < _TARGETS:
+                    kept = subsets.descend(kept, rng, len(puzzle.clues) + floor, 20)
+                subsets.patience = 20_000
+                kept, bound = smallest(subsets, kept, rng, _ROUNDS if small else 5)
+                bounds.append(bound)
+                if len(kept) < len(best.added):
+                    best = _revision(puzzle, subsets.puzzle(kept), floor)
+    if best is None:
+        raise OutOfTime("no repair within the time limit")
+    if complete and len(bounds) == len(grids):
+        floor = max(floor, min(bounds))
+    return _revision(puzzle, best.puzzle, floor)

@@ -1,0 +1,106 @@
+"""Search the subsets of one grid's clues."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Self
+
+from ohno_sat.deadline import Deadline
+from ohno_sat.grid import Clue, Grid, Line, entries
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.rules import Family
+from ohno_sat.sat import GaveUp
+from ohno_sat.uniqueness import Rivals
+
+
+class Subsets:
+    """Clues come in groups that stay or go together; a subset is a set of group numbers.
+
+    ``fixed`` clues always stay. With ``patience``, a question that takes the solver more
+    conflicts than that counts as "not proved unique".
+    """
+
+    def __init__(
+        self,
+        rules: Family,
+        grid: Grid,
+        groups: Sequence[Sequence[Clue]],
+        deadline: Deadline,
+        fixed: Sequence[Clue] = (),
+        patience: int | None = None,
+    ) -> None:
+        self.rules, self.grid, self.groups, self.deadline = rules, grid, groups, deadline
+        self.everything = frozenset(range(len(groups)))
+        self.patience, self._fixed = patience, fixed
+        clues = [*fixed, *(clue for group in groups for clue in group)]
+        positions = iter(range(len(fixed), len(clues)))
+        self._positions = [[next(positions) for _ in group] for group in groups]
+        self._rivals = Rivals(rules, grid, clues, deadline=deadline)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._rivals.__exit__()
+
+    def size(self, kept: Iterable[int]) -> int:
+        return len(self._fixed) + sum(len(self.groups[group]) for group in kept)
+
+    def puzzle(self, kept: Iterable[int]) -> Puzzle:
+        """A chosen clue takes the place of a weaker fixed one on its cell."""
+        clues = [*self._fixed, *(clue for group in kept for clue in self.groups[group])]
+        shape = (len(self.grid), len(self.grid[0]))
+        return Puzzle(self.rules, shape, {clue.site: clue for clue in clues}.values())
+
+    def rival(self, kept: Iterable[int]) -> Grid | None:
+        chosen = [position for group in sorted(kept) for position in self._positions[group]]
+        return self._rivals.find([*range(len(self._fixed)), *chosen], self.patience)
+
+    def is_unique(self, kept: Iterable[int]) -> bool:
+        try:
+            return self.rival(kept) is None
+        except GaveUp:
+            return False
+
+    def broken_by(self, rival: Grid) -> frozenset[int]:
+        """The groups that a rival does not meet. Every unique subset keeps one of them."""
+        met = {*self.rules.clues_of(rival), *(Clue(cell, value) for cell, value in entries(rival))}
+        return frozenset(n for n, group in enumerate(self.groups) if not met.issuperset(group))
+
+    def dig(
+        self, kept: Iterable[int], rng: Random, floor: int = 0, last: Iterable[int] = ()
+    ) -> set[int]:
+        """Drop groups in random order while the grid stays unique, down to ``floor`` clues."""
+        left, late = set(kept), set(last)
+        order = sorted(rng.sample(sorted(left), len(left)), key=late.__contains__)
+        size, stride = self.size(left), max(1, len(order) // 4)
+        while order and size > floor:
+            batch = order[:stride]  # early on, most clues can go, so try many at once
+            if size - (gone := self.size(batch) - len(self._fixed)) >= floor and self.is_unique(
+                left.difference(batch)
+            ):
+                left.difference_update(batch)
+                size -= gone
+            elif stride > 1:
+                stride //= 2
+                continue
+            del order[:stride]
+        return left
+
+    def descend(self, kept: set[int], rng: Random, floor: int, moves: int) -> set[int]:
+        """Local search for fewer clues: add a few, dig again, and keep what is no worse."""
+        for _ in range(moves):
+            absent = sorted(self.everything - kept)
+            if self.size(kept) <= floor or not absent:
+                break
+            added = rng.sample(absent, min(len(absent), rng.choice((1, 2, 2, 3))))
+            trial = self.dig(kept.union(added), rng, floor, last=added)
+            if self.size(trial) <= self.size(kept):
+                kept = trial
+        return kept
+
+
+def split_clues(clues: Iterable[Clue]) -> tuple[list[Clue], list[list[Clue]]]:
+    """The clues of lines, which always stay, and each other clue as a group of its own."""
+    listed = list(clues)
+    lines = [clue for clue in listed if isinstance(clue.site, Line)]
+    return lines, [[clue] for clue in listed if not isinstance(clue.site, Line)]

@@ -1,0 +1,85 @@
+"""What a generated puzzle should be, and how far one is from that."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from ohno_sat.bands import BANDS, Band, band_named
+from ohno_sat.counting.select import count
+from ohno_sat.deadline import Deadline
+from ohno_sat.errors import InputError, at_least, one_of
+from ohno_sat.grid import Board, Shape, shape_text
+from ohno_sat.ledger import Ledger, keep_ledger
+from ohno_sat.puzzle import Puzzle
+from ohno_sat.results import AtLeast, Exact
+from ohno_sat.rules import Family
+
+
+@dataclass(frozen=True)
+class Target:
+    rules: Family
+    shape: Shape
+    clues: int | None
+    band: str | None
+    solutions: int
+    minimal: bool
+    symmetric: bool
+    max_number: int | None
+    deadline: Deadline
+
+    @cached_property
+    def board(self) -> Board:
+        return self.rules.board(self.shape)
+
+    @cached_property
+    def limits(self) -> Band:
+        assert self.band
+        return band_named(self.band, self.rules, self.board)
+
+    def refuse_if_impossible(self) -> None:
+        name = f"{self.rules} {shape_text(self.shape)}"
+        sites = self.rules.clue_sites(self.board)
+        if self.band is not None:
+            one_of(self.band, BANDS, "band")
+        if self.max_number is not None:
+            at_least(self.max_number, 1, "max_number")
+        if at_least(self.solutions, 0, "solutions") != 1 and (self.band or self.minimal):
+            raise InputError("only a puzzle with one solution has a band, or can be minimal")
+        if self.clues is not None:
+            if at_least(self.clues, 0, "clues") > sites:
+                raise InputError(f"{name} has room for {sites} clues, not {self.clues}")
+            if self.solutions == 1 and self.clues < (fewest := self.rules.fewest_clues(self.board)):
+                raise InputError(f"a unique {name} needs at least {fewest} clues")
+        if self.solutions > 1 or self.clues == 0:
+            grids = count(Puzzle(self.rules, self.shape), limit=self.solutions + 1, timeout=5)
+            if isinstance(grids, Exact) and grids.value < self.solutions:
+                raise InputError(f"even an empty {name} has only {grids}")
+            if self.clues == 0 and isinstance(grids, AtLeast) and grids.found > self.solutions:
+                raise InputError(f"an empty {name} has more than {Exact(self.solutions)}")
+
+    def ledger(self, puzzle: Puzzle) -> Ledger:
+        reasoner = self.rules.reasoner(self.board, puzzle.clues, self.deadline)
+        return keep_ledger(reasoner, self.limits.top_tier)
+
+    def too_hard(self, ledger: Ledger) -> bool:
+        return not ledger.finished or ledger.score >= self.limits.high
+
+    def too_easy(self, ledger: Ledger) -> bool:
+        lacking = (
+            ledger.score < self.limits.low or ledger.advanced_steps < self.limits.advanced_steps
+        )
+        return ledger.finished and lacking
+
+    def band_miss(self, ledger: Ledger) -> float:
+        """Zero inside the band. A puzzle that the band's techniques cannot finish is furthest."""
+        band, score = self.limits, ledger.score
+        if not ledger.finished:
+            return 100
+        outside = max(0, band.low - score, score - band.high + 1) / max(band.low, score, 1)
+        return outside + max(0, band.advanced_steps - ledger.advanced_steps)
+
+    def count_miss(self, found: int) -> float:
+        return abs(math.log((found + 0.5) / (self.solutions + 0.5)))
+
+    def clue_miss(self, clues: int) -> float:
+        return 0 if self.clues is None else abs(clues - self.clues)
