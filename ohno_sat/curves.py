@@ -43,7 +43,7 @@ def uniqueness_curve(trials: pd.DataFrame) -> pd.DataFrame:
     axes = [axis for axis in AXES if axis in trials]
     curves = []
     measured = trials[trials["ambiguous_through"].notna()]
-    for _, rows in measured.groupby(axes, dropna=False, sort=False):
+    for _, rows in measured.groupby(axes, dropna=False, sort=False) if axes else [((), measured)]:
         sites, total = int(rows["sites"].iloc[0]), len(rows)
         clues = np.arange(max(sites, int(rows["offered"].max())) + 1)
         proved = np.sort(rows["unique_from"].dropna().to_numpy(float))

@@ -43,6 +43,13 @@ def at_least(value: object, lowest: int, name: str) -> int:
     return value.__index__()
 
 
+def share(value: object, name: str) -> float:
+    """Return ``value`` if it is a number from 0 to 1."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise InputError(f"{name} must lie between 0 and 1, not {excerpt(value)}")
+    return float(value)
+
+
 def excerpt(value: object) -> str:
     """Quote a user's value, cut to fit a one-line message."""
     text = repr(value)

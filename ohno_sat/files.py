@@ -1,14 +1,15 @@
 """Write files whole or not at all."""
 
+import codecs
+import csv
+import math
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
-
-if TYPE_CHECKING:
-    import pandas as pd
+from typing import BinaryIO
 
 PathLike = str | os.PathLike[str]
 
@@ -40,16 +41,14 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             scratch.unlink()
 
 
-def write_csv(table: "pd.DataFrame", path: PathLike) -> None:
+def write_csv(columns: Iterable[str], rows: Iterable[Iterable[object]], path: PathLike) -> None:
     """Write a table in which no text can become a spreadsheet formula."""
-
-    def as_text(value: object) -> object:
-        risky = isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
-        return f"'{value}" if risky else value
-
-    safe = table.copy()
-    for name in safe.columns:
-        if safe[name].dtype.kind == "O":
-            safe[name] = safe[name].astype(object).map(as_text)
     with replacing(path) as stream:
-        safe.rename(columns=as_text).to_csv(stream, index=False, lineterminator="\n")
+        writer = csv.writer(codecs.getwriter("utf-8")(stream, "backslashreplace"))
+        writer.writerows(map(_csv_cell, row) for row in chain([columns], rows))
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r\n")):
+        return f"'{value}"
+    return None if isinstance(value, float) and math.isnan(value) else value

@@ -35,13 +35,25 @@ def simple_moves(reasoner: Reasoner) -> dict[int, tuple[int, Technique]]:
 def easiest(
     reasoner: Reasoner, lowest: int = 1, highest: int = 4
 ) -> tuple[Technique, Deduction] | None:
-    """The first deduction of the easiest technique that applies, within these tiers."""
+    """A deduction of the easiest technique that applies, within these tiers."""
     for technique in reasoner.techniques:
         if lowest <= technique.tier <= highest:
             reasoner.deadline.check()
+            first = None
             for deduction in technique.find(reasoner):
-                return technique, deduction
+                if deduction.placements or _opens_a_move(reasoner, deduction):
+                    return technique, deduction
+                first = first or deduction
+            if first is not None:
+                return technique, first
     return None
+
+
+def _opens_a_move(reasoner: Reasoner, elimination: Deduction) -> bool:
+    """Without this preference, a score would depend on how many idle eliminations come first."""
+    after = reasoner.copy()
+    after.apply(elimination)
+    return easiest(after, highest=1) is not None
 
 
 def get_unstuck(reasoner: Reasoner, highest: int, solution: Grid | None) -> tuple[str, int] | None:

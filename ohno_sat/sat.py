@@ -31,7 +31,7 @@ class GaveUp(Exception):
 
 
 def check_solver(name: str) -> str:
-    if name in _UNFIT:
+    if isinstance(name, str) and name in _UNFIT:
         raise InputError(f"solver {name!r} cannot be used: {_UNFIT[name]}")
     return one_of(name, SOLVERS, "solver")
 

@@ -97,7 +97,8 @@ def save_curve(curve: pd.DataFrame, folder: PathLike) -> None:
     from ohno_sat.plotting.curves import plot_uniqueness
     from ohno_sat.plotting.figures import new_figure, save_figure
 
-    write_csv(curve.assign(format_version=CSV_VERSION), Path(folder, "uniqueness.csv"))
+    table = curve.assign(format_version=CSV_VERSION)
+    write_csv(table.columns, table.itertuples(index=False), Path(folder, "uniqueness.csv"))
     figure = new_figure(7, 4.4)
     plot_uniqueness(curve, ax=figure.subplots())
     save_figure(figure, Path(folder, "uniqueness.png"))

@@ -1,7 +1,7 @@
 """A trial: one random solved grid, and one random order of its clues."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -9,14 +9,16 @@ from typing import Any
 
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.deadline import Deadline
-from ohno_sat.errors import InputError, excerpt, one_of
+from ohno_sat.errors import InputError, one_of, share
 from ohno_sat.families import family
 from ohno_sat.grid import Clue, Grid, Shape, as_shape, shape_text
+from ohno_sat.limits import MAX_SETTINGS
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family
 from ohno_sat.sampling import grid_sampler, sampler_name
 from ohno_sat.sat import check_solver
 
+TRIAL_VERSION = 1  # raise it when a seed comes to mean other trials, so that runs never mix
 AXES = ("rules", "shape", "sampler", "red_density", "policy", "encoding", "solver", "grid_rules")
 
 
@@ -62,7 +64,10 @@ def cross(**axes: Any) -> list[Setting]:
             raise InputError(f"{axis}: the list is empty")
         return listed
 
-    points = product(*map(values, AXES))
+    lists = [values(axis) for axis in AXES]
+    if math.prod(map(len, lists)) > MAX_SETTINGS:
+        raise InputError(f"the axes cross to more than the limit of {MAX_SETTINGS:,} settings")
+    points = product(*lists)
     return list(dict.fromkeys(_setting(**dict(zip(AXES, point))) for point in points))
 
 
@@ -73,20 +78,13 @@ def _setting(**point: Any) -> Setting:
     if grid_rules is not None and not isinstance(rules, type(grid_rules)):
         raise InputError(f"grids of {grid_rules} cannot serve for {rules}")
     sampler = sampler_name(grid_rules or rules, point["sampler"])
-    if density is not None:
-        if (
-            isinstance(density, bool)
-            or not isinstance(density, int | float)
-            or not 0 <= density <= 1
-        ):
-            raise InputError(f"red_density must lie between 0 and 1, not {excerpt(density)}")
-        if sampler != "scatter":
-            raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
+    if density is not None and sampler != "scatter":
+        raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
     return Setting(
         rules,
         shape,
         sampler,
-        None if density is None else float(density),
+        None if density is None else share(density, "red_density"),
         one_of(point["policy"] or "all", ["all", *rules.policies], f"{rules} policy"),
         None if point["encoding"] is None else one_of(point["encoding"], ENCODINGS, "encoding"),
         None if point["solver"] is None else check_solver(point["solver"]),
@@ -109,11 +107,10 @@ class Trial:
         """The puzzle that keeps the first ``clues`` clues."""
         return Puzzle(self.setting.rules, self.setting.shape, self.clues[:clues])
 
-    def steps(self, points: int) -> Iterator[int]:
-        """Clue numbers at evenly spaced ratios, from all down to none."""
-        sites = self.setting.sites
-        spaced = {math.floor(sites * i / max(1, points - 1) + 0.5) for i in range(points)}
-        return iter(sorted((k for k in spaced if k <= len(self.clues)), reverse=True))
+    def clue_numbers(self, ratios: Iterable[float]) -> list[int]:
+        """The clue numbers nearest to these ratios, largest first, as far as the clues last."""
+        nearest = {math.floor(self.setting.sites * ratio + 0.5 + 1e-9) for ratio in ratios}
+        return sorted((k for k in nearest if k <= len(self.clues)), reverse=True)
 
 
 def draw(setting: Setting, seed: int, index: int, timeout: float | None = None) -> Trial:

@@ -16,7 +16,7 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -132,8 +132,15 @@ def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
     return [function(item) for item in batch]
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
-    """``map`` over ``jobs`` processes: lazy, in order, and in flat memory.
+def next_batch_size(size: int, items: int, seconds: float, aim: float = 0.1) -> int:
+    """Grow towards batches of ``aim`` seconds, given that ``items`` took ``seconds``."""
+    return max(1, min(int(aim * items / max(seconds, 1e-6)), 2 * size, 256))
+
+
+def parallel_map(
+    function: Callable[[T], R], items: Iterable[T], jobs: int, *, ordered: bool = True
+) -> Generator[R, None, None]:
+    """``map`` over ``jobs`` processes: lazy, and in flat memory.
 
     Quick items travel in batches. A dead worker is replaced and its batch is run again.
     """
@@ -182,9 +189,8 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> I
                 continue
             if not died:
                 idle.append(worker)
-            finished[number] = (ok, value)
-            fitting = int(0.1 * len(batch) / max(time.monotonic() - began, 1e-6))
-            batch_size = max(1, min(fitting, 2 * batch_size, 256))
+            finished[number if ordered else delivered] = (ok, value)
+            batch_size = next_batch_size(batch_size, len(batch), time.monotonic() - began)
     finally:
         for worker in (*idle, *busy):
             worker.stop()

@@ -1,12 +1,12 @@
 from itertools import combinations
 
 import dratify
-import pytest
-
-import ohno_sat as oh
 import oracle
+import pytest
 from commands import cli
 from custom import RedCorner, ThreeColours
+
+import ohno_sat as oh
 from ohno_sat.bands import BANDS
 from ohno_sat.errors import InputError
 

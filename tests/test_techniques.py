@@ -1,15 +1,15 @@
 from itertools import pairwise
 from statistics import fmean
 
+import oracle
 import pytest
+from reference import needs_data, puzzle_of, reference
 from scipy.stats import spearmanr
 
 import ohno_sat as oh
-import oracle
 from ohno_sat.deadline import NEVER
 from ohno_sat.ledger import easiest, keep_ledger
 from ohno_sat.trials import cross, draw
-from reference import needs_data, puzzle_of, reference
 
 DEMO = ".1..\n..1.\n....\n22#2\n"
 

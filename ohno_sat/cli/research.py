@@ -1,10 +1,17 @@
-"""sweep."""
+"""sweep and run."""
+
+from __future__ import annotations
 
 import json
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ohno_sat.cli.answering import complain
+from ohno_sat.cli.answering import complain, printable, refuse_overwrite
+from ohno_sat.errors import require
+
+if TYPE_CHECKING:
+    from ohno_sat.runs.table import Table
 
 
 def sweep(options: Namespace) -> int:
@@ -48,3 +55,70 @@ def sweep(options: Namespace) -> int:
         save_curve(uniqueness_curve(rows), out)
         complain(f"wrote {Path(out, 'uniqueness.csv')} and {Path(out, 'uniqueness.png')}")
     return 0
+
+
+def run(options: Namespace) -> int:
+    from ohno_sat.runs.runner import completed
+    from ohno_sat.runs.specification import read_experiment
+    from ohno_sat.runs.store import FILE_NAME
+
+    experiment = read_experiment(options.experiment, options.trials)
+    out = Path(options.out or Path("out", Path(options.experiment).stem))
+    written = [FILE_NAME, "results.csv", *["results.parquet"] * options.parquet]
+    for name in written:
+        refuse_overwrite(str(out / name), [options.experiment])
+    if options.parquet:
+        require("pyarrow", "parquet")
+    shown = options.progress or None
+    with completed(experiment, out, options.jobs, options.scheduler, shown) as table:
+        table.to_csv(out / "results.csv")
+        if options.parquet:
+            table.to_parquet(out / "results.parquet")
+        _summarise(table, options.json)
+        written += _draw(table, out)
+    complain(f"wrote {', '.join(written)} in {out}")
+    return 0
+
+
+def _summarise(table: Table, as_json: bool) -> None:
+    for series in table.everything:
+        labels = {k: v for k, v in table.labels(series).items() if v is not None and k != "sites"}
+        name, trials, stopped = " ".join(map(str, labels.values())), 0, 0
+        for _, rows in table.trials(series):
+            trials += 1
+            stopped += any(row["timed_out"] for row in rows)
+        if as_json:
+            print(json.dumps({"id": name, **labels, "trials": trials, "timed_out": stopped}))
+        else:
+            print(f"{printable(name)}: {trials} trials, {stopped} timed out")
+
+
+def _draw(table: Table, out: Path) -> list[str]:
+    """The figure of each built-in measure that has one."""
+    import pandas as pd
+
+    from ohno_sat.curves import uniqueness_curve
+    from ohno_sat.plotting.curves import plot_counts
+    from ohno_sat.plotting.figures import new_figure, save_figure
+    from ohno_sat.sweeping import save_curve
+    from ohno_sat.trials import AXES
+
+    def series_of(measure: str) -> list[int]:
+        return [n for n in table.everything if table.store.series[n]["measure"] == measure]
+
+    written, curves = [], []
+    for series in series_of("threshold"):
+        rows = table.frame([series], ["offered", "ambiguous_through", "unique_from", "sites"])
+        if rows["offered"].notna().any():
+            labels = {axis: table.labels(series)[axis] for axis in AXES}
+            curves.append(pd.DataFrame(labels | dict(uniqueness_curve(rows).items())))
+    if curves:
+        save_curve(pd.concat(curves), out)
+        written += ["uniqueness.csv", "uniqueness.png"]
+    counts = table.frame(series_of("counts"), [*AXES, "ratio", "kind", "log10_count"])
+    if counts["log10_count"].notna().any():
+        figure = new_figure(7, 4.4)
+        plot_counts(counts, ax=figure.subplots())
+        save_figure(figure, out / "counts.png")
+        written.append("counts.png")
+    return written

@@ -226,6 +226,21 @@ VERBS = {
             JSON,
         ),
     ),
+    "run": Verb(
+        research.run,
+        "run an experiment, or resume or extend it",
+        "experiments/quick.toml --out out/quick",
+        (
+            flag("experiment", "the specification", metavar="EXPERIMENT.toml"),
+            flag("--out", "folder for the results (default out/EXPERIMENT)", metavar="DIR"),
+            number("--trials", "trials for each setting, in place of the specification's"),
+            number("--jobs", "processes to use (default: every core)"),
+            flag("--scheduler", "run on this Dask cluster", metavar="ADDRESS"),
+            switch("--parquet", "write the table as Parquet too"),
+            switch("--progress", "show progress even without a terminal"),
+            JSON,
+        ),
+    ),
 }
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from ohno_sat.counting.select import count
-from ohno_sat.generation.subsets import Subsets
+from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
 from ohno_sat.grid import Cell, Clue, Grid, Line
 from ohno_sat.incremental import Incremental
@@ -24,7 +24,9 @@ def dig_towards(
     offered = target.rules.setter_clues(grid)
     if target.clues is not None and target.clues > len(offered):
         offered = target.rules.clues_of(grid)
-    groups = _groups(target, offered)
+    if target.max_number is not None:
+        offered = tuple(c for c in offered if max(c.numbers, default=0) <= target.max_number)
+    groups = clue_groups(offered, target.shape, target.symmetric)
     patience = None if target.minimal else _PATIENCE
     with Subsets(target.rules, grid, groups, target.deadline, patience=patience) as subsets:
         if not subsets.is_unique(subsets.everything):
@@ -41,20 +43,6 @@ def dig_towards(
             yield target.clue_miss(subsets.size(kept)), subsets.puzzle(kept)
         else:
             yield from _into_band(target, subsets, kept, rng)
-
-
-def _groups(target: Target, offered: Sequence[Clue]) -> list[list[Clue]]:
-    cap, (height, width) = target.max_number, target.shape
-    allowed = {c.site: c for c in offered if cap is None or max(c.numbers, default=0) <= cap}
-    if not target.symmetric:
-        return [[clue] for clue in allowed.values()]
-    orbits = (
-        sorted({site, (height - 1 - site[0], width - 1 - site[1])})
-        for site in allowed
-        if not isinstance(site, Line)
-    )
-    whole = dict.fromkeys(tuple(orbit) for orbit in orbits if all(s in allowed for s in orbit))
-    return [[allowed[site] for site in orbit] for orbit in whole]
 
 
 def _to_clue_count(target: Target, subsets: Subsets, kept: set[int], rng: Random) -> set[int]:

@@ -12,6 +12,16 @@ from ohno_sat.deadline import OutOfTime
 from ohno_sat.generation.subsets import Subsets
 
 
+def search_smallest(
+    subsets: Subsets, best: set[int], rng: Random, floor: int
+) -> tuple[set[int], int]:
+    """``smallest``, after a local search. No unique subset has fewer than ``floor`` clues."""
+    with suppress(OutOfTime):
+        for _ in range(min(200, 4 * len(subsets.groups))):
+            best = subsets.descend(best, rng, floor, 1)
+    return smallest(subsets, best, rng, 0 if subsets.size(best) <= floor else -1)
+
+
 def smallest(
     subsets: Subsets, best: set[int], rng: Random, rounds: int = -1
 ) -> tuple[set[int], int]:

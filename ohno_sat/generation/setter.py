@@ -10,7 +10,7 @@ from ohno_sat.counting.blocking import solutions
 from ohno_sat.counting.select import count
 from ohno_sat.deadline import Deadline, OutOfTime
 from ohno_sat.errors import InputError
-from ohno_sat.generation.hitting import smallest
+from ohno_sat.generation.hitting import search_smallest, smallest
 from ohno_sat.generation.subsets import Subsets, split_clues
 from ohno_sat.grid import Clue, Grid, Line, entries, site_names
 from ohno_sat.puzzle import Puzzle
@@ -72,10 +72,7 @@ def minimise(
         with Subsets(rules, grid, [[clue] for clue in offered], deadline, fixed) as subsets:
             sites = {clue.site for clue in reduced.clues}
             best = {number for number, clue in enumerate(offered) if clue.site in sites}
-            with suppress(OutOfTime):
-                for _ in range(min(200, 4 * len(offered))):
-                    best = subsets.descend(best, rng, bound, 1)
-            best, proved = smallest(subsets, best, rng, 0 if subsets.size(best) <= bound else -1)
+            best, proved = search_smallest(subsets, best, rng, bound)
             reduced, bound = subsets.puzzle(best), max(bound, len(fixed) + proved)
     return _revision(puzzle, reduced, bound)
 

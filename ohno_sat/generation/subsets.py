@@ -5,7 +5,7 @@ from random import Random
 from typing import Self
 
 from ohno_sat.deadline import Deadline
-from ohno_sat.grid import Clue, Grid, Line, entries
+from ohno_sat.grid import Clue, Grid, Line, Shape, entries
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family
 from ohno_sat.sat import GaveUp
@@ -70,8 +70,12 @@ class Subsets:
         self, kept: Iterable[int], rng: Random, floor: int = 0, last: Iterable[int] = ()
     ) -> set[int]:
         """Drop groups in random order while the grid stays unique, down to ``floor`` clues."""
-        left, late = set(kept), set(last)
-        order = sorted(rng.sample(sorted(left), len(left)), key=late.__contains__)
+        groups, late = sorted(kept), set(last)
+        return self.drop(sorted(rng.sample(groups, len(groups)), key=late.__contains__), floor)
+
+    def drop(self, order: list[int], floor: int = 0) -> set[int]:
+        """What is left of these groups when each in turn goes if it can."""
+        left, order = set(order), list(order)
         size, stride = self.size(left), max(1, len(order) // 4)
         while order and size > floor:
             batch = order[:stride]  # early on, most clues can go, so try many at once
@@ -104,3 +108,17 @@ def split_clues(clues: Iterable[Clue]) -> tuple[list[Clue], list[list[Clue]]]:
     listed = list(clues)
     lines = [clue for clue in listed if isinstance(clue.site, Line)]
     return lines, [[clue] for clue in listed if not isinstance(clue.site, Line)]
+
+
+def clue_groups(clues: Iterable[Clue], shape: Shape, symmetric: bool) -> list[list[Clue]]:
+    """Each clue alone; or, if ``symmetric``, with the clue that a half turn puts in its place."""
+    at, (height, width) = {clue.site: clue for clue in clues}, shape
+    if not symmetric:
+        return [[clue] for clue in at.values()]
+    orbits = (
+        sorted({site, (height - 1 - site[0], width - 1 - site[1])})
+        for site in at
+        if not isinstance(site, Line)
+    )
+    whole = dict.fromkeys(tuple(orbit) for orbit in orbits if all(site in at for site in orbit))
+    return [[at[site] for site in orbit] for orbit in whole]

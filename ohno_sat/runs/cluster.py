@@ -1,0 +1,76 @@
+"""Map a function over a Dask cluster."""
+
+import pickle
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from ohno_sat.errors import Assumption, Declined, InputError, excerpt, require
+from ohno_sat.version import __version__
+from ohno_sat.workers import WorkerDied, next_batch_size
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@contextmanager
+def connected(scheduler: Any) -> Iterator[Any]:
+    """A client for an address. A client that the caller made stays open."""
+    distributed = require("distributed", "dask")
+    if isinstance(scheduler, distributed.Client):
+        yield scheduler
+        return
+    try:
+        if not scheduler:  # Dask would start a cluster of its own
+            raise ValueError("expected an address such as tcp://127.0.0.1:8786")
+        client = distributed.Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"scheduler {excerpt(scheduler)}: {error}") from None
+    with client:
+        yield client
+
+
+def _apply(version: str, work: bytes) -> tuple[list[Any], float]:
+    if version != __version__:
+        raise Declined(f"a Dask worker has ohno-sat {__version__}, and this is {version}")
+    function, batch = pickle.loads(work)
+    began = time.monotonic()
+    return [function(item) for item in batch], time.monotonic() - began
+
+
+def cluster_map(
+    function: Callable[[T], R], items: Iterable[T], client: Any
+) -> Generator[R, None, None]:
+    """Results in any order, with a few batches in flight for each thread of the cluster."""
+    import cloudpickle
+    from distributed import KilledWorker, as_completed
+
+    source, flying, arrivals = iter(items), set(), as_completed(loop=client.loop)
+    size, threads, counted = 1, 0, 0.0
+    try:
+        if not client.nthreads():
+            warnings.warn("the cluster has no workers yet; waiting", Assumption, stacklevel=2)
+        while True:
+            if time.monotonic() > counted + 2:  # workers come and go
+                threads, counted = sum(client.nthreads().values()), time.monotonic()
+            while len(flying) < 3 * max(1, threads) and (batch := list(islice(source, size))):
+                work = cloudpickle.dumps((function, batch))
+                flying.add(future := client.submit(_apply, __version__, work, pure=False))
+                arrivals.add(future)
+            if not flying:
+                return
+            flying.remove(future := next(arrivals))
+            results, seconds = future.result()
+            size = next_batch_size(size, len(results), seconds, aim=0.3)
+            yield from results
+    except KilledWorker:
+        raise WorkerDied("a trial keeps killing Dask workers; it may need more memory") from None
+    except (CancelledError, OSError) as error:
+        raise Declined(f"lost the Dask scheduler; the same command resumes ({error})") from None
+    finally:
+        for future in flying:
+            future.release()
