@@ -35,9 +35,8 @@ def main() -> None:
     if tatham := shutil.which("sgt-range") or shutil.which("sgt-range", path="/usr/games"):
         began = time.perf_counter()
         subprocess.run([tatham, "--generate", "200", "10x10"], check=True, capture_output=True)
-        print(
-            f"| Tatham's Range 10x10 | unique | | {(time.perf_counter() - began) / 200:.3f} (mean) | |"
-        )
+        mean = (time.perf_counter() - began) / 200
+        print(f"| Tatham's Range 10x10 | unique | | {mean:.3f} (mean) | |")
 
 
 if __name__ == "__main__":

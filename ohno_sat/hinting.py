@@ -138,5 +138,6 @@ def _by_core(position: Puzzle, reasoner: Reasoner, deadline: Deadline) -> Hint:
         sites = tuple(clue.site for clue in shrink(engine, cores[cell], denial[cell]))
     reasoner.place(board.index(cell), 1 << board.values.index(forced[cell]))
     cause = f"the rules and {site_names(sites, most=30)}" if sites else "the rules"
-    text = f"No short argument applies, but {cause} force {site_name(cell)} to be {board.name(forced[cell])}."
+    outcome = f"{site_name(cell)} to be {board.name(forced[cell])}"
+    text = f"No short argument applies, but {cause} force {outcome}."
     return Hint("forced by clues", text, ((cell, forced[cell]),), sites)

@@ -81,10 +81,8 @@ class Puzzle:
         """Native text of the puzzle, or of a grid on its board."""
         if grid is None:
             return self.rules.text(self.board, self.clues)
-        symbol = {
-            None: "?" if "." in self.board.symbols else ".",
-            **dict(zip(self.board.values, self.board.symbols)),
-        }
+        symbol: dict[int | None, str] = dict(zip(self.board.values, self.board.symbols))
+        symbol[None] = "?" if "." in self.board.symbols else "."
         return grid_text([symbol[value] for value in row] for row in grid)
 
     def __str__(self) -> str:

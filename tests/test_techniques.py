@@ -40,8 +40,9 @@ def sound_techniques(puzzle, grids, every=1):
             assert all(needed[i] == state for i, state in deduction.placements), deduction.text
             assert not any(needed[i] & lost for i, lost in deduction.eliminations), deduction.text
         for technique, deduction in deductions:
-            if technique.tier == 1 or deduction == found[1]:
+            if technique.tier == 1:
                 reasoner.apply(deduction)
+        reasoner.apply(found[1])
         step += 1
     return fired
 

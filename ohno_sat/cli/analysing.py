@@ -22,7 +22,7 @@ def claim_figure(options: Namespace) -> str | None:
     if vars(options).get("figure_used"):
         raise InputError("--figure draws one puzzle, and this is another")
     options.figure_used = options.figure is not None
-    return options.figure  # type: ignore[no-any-return]
+    return options.figure
 
 
 def _analyse(options: Namespace, record: Record) -> Answer:
@@ -52,7 +52,8 @@ def _analyse(options: Namespace, record: Record) -> Answer:
         if found.regions:
             lines.append(
                 f"cells that no number sees hold {'an estimated ' * bool(unseen.error)}"
-                f"{unseen.share:.0%} of the ambiguity ({unseen.bits:.1f} +/- {unseen.error:.1f} bits)"
+                f"{unseen.share:.0%} of the ambiguity "
+                f"({unseen.bits:.1f} +/- {unseen.error:.1f} bits)"
             )
     if path := claim_figure(options):
         from ohno_sat.plotting.boards import figure_size

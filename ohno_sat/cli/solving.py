@@ -64,7 +64,8 @@ def solve(options: Namespace) -> int:
 
 
 def _solve(options: Namespace, record: Record) -> Answer:
-    puzzle, texts = record.unwrap(), []
+    puzzle = record.unwrap()
+    texts: list[str] = []
     wanted = max(2, options.limit)  # a second solution decides the verdict
 
     def answer(result: Count) -> Answer:

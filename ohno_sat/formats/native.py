@@ -88,7 +88,7 @@ def read_attempts(source: Source, puzzles: Iterable[Puzzle]) -> list[PartialGrid
 def _values(source: Source, table: Table, puzzle: Puzzle) -> PartialGrid:
     board, rules = puzzle.board, puzzle.rules
     written = dict(zip(board.symbols, board.values))
-    meaning = dict.fromkeys(rules.blanks, written.get(".")) | written
+    meaning: dict[str, int | None] = {**dict.fromkeys(rules.blanks, written.get(".")), **written}
     if "." in written and not isinstance(source.rules, Nonogram):  # an attempt, not a picture
         meaning["?"] = None
     for number, tokens in table.rows:

@@ -20,7 +20,7 @@ from ohno_sat.families import family
 from ohno_sat.files import PathLike
 from ohno_sat.formats.bitstream import BitReader, BitWriter
 from ohno_sat.formats.source import Record
-from ohno_sat.grid import Clue, Grid, rows_of
+from ohno_sat.grid import Board, Cell, Clue, Grid, Line, rows_of
 from ohno_sat.puzzle import Puzzle
 
 MAGIC = b"\x89OHN"
@@ -74,7 +74,7 @@ def _encode(record: Record) -> bytes:
             out.fixed(int("".join(map(str, row)), 2), len(row))
     else:
         by_site = {clue.site: clue for clue in puzzle.clues}
-        for site in (*board.cells, *(board.lines if nonogram else ())):
+        for site in _sites(board, nonogram):
             out.fixed(site in by_site, 1)
             if (clue := by_site.get(site)) is not None:
                 if clue.value is not None:
@@ -85,6 +85,10 @@ def _encode(record: Record) -> bytes:
     out.gamma(len(name))
     out.fixed(int.from_bytes(name), 8 * len(name))
     return out.to_bytes()
+
+
+def _sites(board: Board, with_lines: bool) -> list[Cell | Line]:
+    return [*board.cells, *(board.lines if with_lines else ())]
 
 
 def _picture(record: Record) -> Grid | None:
@@ -110,13 +114,14 @@ def _decode(data: bytes) -> Record:
     preset, switches = _FAMILIES[code]
     rules = replace(family(preset), **{switch: bool(bits.fixed(1)) for switch in switches})
     puzzle = Puzzle(rules, (bits.gamma() + 1, bits.gamma() + 1))
-    board, clues = puzzle.board, []
+    board = puzzle.board
+    clues: list[Clue] = []
     if bits.fixed(1):
         if preset != "nonogram":
             raise InputError("only a nonogram can be a picture")
         clues += rules.clues_of(rows_of([bits.fixed(1) for _ in board.cells], board.shape[1]))
     else:
-        for site in (*board.cells, *(board.lines if preset == "nonogram" else ())):
+        for site in _sites(board, preset == "nonogram"):
             if bits.fixed(1):
                 value = None
                 if isinstance(site, tuple):

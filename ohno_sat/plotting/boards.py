@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.font_manager import FontProperties
@@ -39,7 +40,7 @@ def _glyphs(text: str, bold: bool, size: float) -> Path:
 
 
 def stamp(ax: Axes, shapes: Iterable[tuple[Path, Point]], **style: object) -> None:
-    paths = [Path(path.vertices + (c, r), path.codes) for path, (r, c) in shapes]
+    paths = [Path(np.add(path.vertices, (c, r)), path.codes) for path, (r, c) in shapes]
     ax.add_collection(PathCollection(paths, **{"linewidths": 0, **style}), autolim=False)  # type: ignore[arg-type]
 
 

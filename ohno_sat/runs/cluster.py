@@ -49,7 +49,8 @@ def cluster_map(
     import cloudpickle
     from distributed import KilledWorker, as_completed
 
-    source, flying, arrivals = iter(items), set(), as_completed(loop=client.loop)
+    source, arrivals = iter(items), as_completed(loop=client.loop)
+    flying: set[Any] = set()
     size, threads, counted = 1, 0, 0.0
     try:
         if not client.nthreads():

@@ -34,7 +34,10 @@ class BinaryReasoner(Reasoner):
                     start = -1
                     while (start := bytes(states).find(pattern, start + 1)) >= 0:
                         alike = [indices[start + k] for k in range(3) if k != offset]
-                        reason = f"{self.names(alike)} are {self.value_name(state)} and three alike may not stand in a row"
+                        reason = (
+                            f"{self.names(alike)} are {self.value_name(state)} "
+                            "and three alike may not stand in a row"
+                        )
                         yield self.because(
                             reason, [(indices[start + offset], OPEN - state)], (), alike
                         )

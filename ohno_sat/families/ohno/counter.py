@@ -176,7 +176,8 @@ class Frontier:
         return found
 
     def _branch(self, part: Any, cell: int, cap: int | None, depth: int, plan: Any) -> Any:
-        engine, cases = self._engine, []
+        engine = self._engine
+        cases: list[Any] = []
         mark = engine.mark()
         for colour in (1, 0):
             self._spend(_BRANCH_COST_PER_CELL * part.size)

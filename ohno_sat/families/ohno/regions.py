@@ -9,7 +9,7 @@ from ohno_sat.states import OPEN
 def cuts_and_strays(
     states: Sequence[int], neighbours: Sequence[Sequence[int]]
 ) -> tuple[dict[int, int], list[int]]:
-    """Open cells that alone link some blue (given with each) to the rest; and cells out of reach."""
+    """Open cells that alone link some blue (given with each) to the rest; and unreached cells."""
     if IS_BLUE not in states:
         return {}, []
     root = states.index(IS_BLUE)

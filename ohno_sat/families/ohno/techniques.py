@@ -120,7 +120,8 @@ class OhNoReasoner(Reasoner):
             return
         cuts, strays = cuts_and_strays(self.states, self.rules.neighbours)
         for index, blue in cuts.items():
-            reason = f"A red at {self.names([index])} would cut {self.names([blue])} off from other blues"
+            here, there = self.names([index]), self.names([blue])
+            reason = f"A red at {here} would cut {there} off from other blues"
             yield self.because(reason, [(index, IS_BLUE)], (), [blue])
         if reds := [(index, IS_RED) for index in strays if self.states[index] == OPEN]:
             yield self.because("Reds wall this area off from the blues", reds, (), strays)
@@ -148,7 +149,8 @@ class OhNoReasoner(Reasoner):
                     if not self._both_can_be_met(list(trial), second, first):
                         reason = (
                             f"If {self.names([index])} were {self.value_name(state)}, "
-                            f"{self._number(first)} and {self._number(second)} could not both be met"
+                            f"{self._number(first)} and {self._number(second)} "
+                            "could not both be met"
                         )
                         cells = [changed for changed, _ in changes]
                         yield self.because(reason, [(index, OPEN - state)], [first, second], cells)
@@ -176,7 +178,7 @@ class OhNoReasoner(Reasoner):
                 yield self.because(reason, [(index, OPEN - state)], sorted(numbers), cells)
 
     def _refute(self, start: int, state: int) -> tuple[str, set[int], list[int]] | None:
-        """Follow an assumption for a few rounds: what breaks, by which numbers, through which cells."""
+        """Follow an assumption a short way: what breaks, by which numbers and which cells."""
         rules, trial = self.rules, list(self.states)
         trial[start] = state
         causes: dict[int, set[int]] = {start: set()}  # the numbers behind each forced cell
@@ -204,7 +206,7 @@ class OhNoReasoner(Reasoner):
                 for index, colour in changes:
                     trial[index], causes[index] = colour, cause
                     changed.append(index)
-        if self._connected:
+        if self._connected and any(trial[index] == IS_RED for index in causes):
             for stray in cuts_and_strays(trial, rules.neighbours)[1]:
                 if trial[stray] == IS_BLUE:
                     return "the blues would fall apart", set().union(*causes.values()), list(causes)

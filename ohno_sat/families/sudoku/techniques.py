@@ -45,7 +45,7 @@ class SudokuReasoner(Reasoner):
         for index in self.open:
             if (state := self.states[index]).bit_count() == 1:
                 filled = sorted(self.units.peers[index].difference(self.open))
-                text = f"Every other digit is ruled out, so {self.names([index])} is {state.bit_length()}."
+                text = f"Every other digit is ruled out, so {self.outcome([(index, state)])}."
                 yield Deduction([(index, state)], text, (), filled)
 
     def hidden_single(self) -> Iterator[Deduction]:
@@ -139,7 +139,10 @@ class SudokuReasoner(Reasoner):
                     continue
                 holders = [a, b] if pivot_size == 2 else [pivot, a, b]
                 seeing = frozenset.intersection(*(peers[index] for index in holders))
-                reason = f"Whatever {self.names([pivot])} holds, one of {self.names(holders)} is {_digits(shared)}"
+                reason = (
+                    f"Whatever {self.names([pivot])} holds, "
+                    f"one of {self.names(holders)} is {_digits(shared)}"
+                )
                 yield from self._remove(reason, shared, seeing, [pivot, a, b])
 
     techniques = (

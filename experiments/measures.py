@@ -1,0 +1,119 @@
+"""Measures that only the notebooks need. They also show how to write your own."""
+
+from itertools import combinations
+from math import isqrt, log2
+from statistics import fmean
+
+import numpy as np
+from pysat.solvers import Solver
+
+import ohno_sat as oh
+from ohno_sat.analysis import forced_cells
+from ohno_sat.counting.external import count_models
+from ohno_sat.ledger import GUESS, GUESS_TIER, STUCK_COST, keep_ledger
+from ohno_sat.trials import Trial
+
+
+def unique(trial: Trial) -> dict:
+    """Whether all of a grid's clues leave it the only solution."""
+    puzzle = trial.puzzle(len(trial.clues))
+    found = list(oh.solutions(puzzle, limit=2, timeout=trial.deadline.remaining))
+    return {"unique": len(found) == 1}
+
+
+def unseen(trial: Trial, ratios: list[float]) -> list[dict]:
+    """The bits of ambiguity, and an estimate of those that lie out of every number's sight."""
+    rows = []
+    for clues in trial.clue_numbers(ratios):
+        found = oh.analyse(trial.puzzle(clues))
+        bits = {"bits": round(log2(found.count.value), 3), "unseen": round(found.unseen.bits, 3)}
+        rows.append({"clues": clues, **bits})
+    return rows
+
+
+def forum_puzzle(trial: Trial) -> dict:
+    """The forum thread's generator keeps a quarter to a little over a third of the clues."""
+    cells = trial.setting.sites
+    clues = trial.rng.randint(cells // 4, cells // 3 + isqrt(cells) // 2)
+    return {"clues": clues, "count": oh.count(trial.puzzle(clues))}
+
+
+def propagation(trial: Trial, ratio: float) -> dict:
+    """Of the open cells that the clues force, how many unit propagation alone finds."""
+    puzzle = trial.puzzle(*trial.clue_numbers([ratio]))
+    cnf = oh.to_cnf(puzzle, encoding=trial.setting.encoding, simplify=False)
+    switch = cnf.variables + 1  # a solver reports only what an assumption implies
+    with Solver(bootstrap_with=[[-switch, *clause] for clause in cnf.clauses]) as solver:
+        implied = sum(abs(x) <= cnf.cell_variables for x in solver.propagate([switch])[1])
+    given = len(puzzle.clues)
+    return {"propagated": implied - given, "forced": len(forced_cells(puzzle)) - given}
+
+
+def unprojected(trial: Trial, ratio: float) -> dict:
+    """The solutions, and the models that a counter reports when it counts every variable."""
+    puzzle = trial.puzzle(*trial.clue_numbers([ratio]))
+    cnf = oh.to_cnf(puzzle, encoding=trial.setting.encoding)
+    models = count_models(cnf.clauses, cnf.variables, cnf.variables)
+    return {"count": oh.count(puzzle), "models": oh.results.Exact(models)}
+
+
+def ambiguous_play(trial: Trial) -> dict:
+    """Play a puzzle with a random number of clues. A choice that no technique makes is free."""
+    clues = round(trial.setting.sites * trial.rng.uniform(0.2, 0.6))
+    puzzle = trial.puzzle(clues)
+    reasoner = puzzle.rules.reasoner(puzzle.board, puzzle.clues, trial.deadline)
+    ledger = keep_ledger(reasoner, solution=trial.grid)
+    score = ledger.score - STUCK_COST[GUESS_TIER] * ledger.techniques[GUESS]
+    return {"clues": clues, "count": oh.count(puzzle), "score": score}
+
+
+def unique_play(trial: Trial) -> dict:
+    """Grade a minimal puzzle with a few clues put back, and count it with each clue left out."""
+    full = trial.puzzle(len(trial.clues))
+    kept = oh.minimise(full, seed=trial.index).puzzle.clues
+    spare = [clue for clue in trial.clues if clue not in kept]
+    puzzle = full.with_clues([*kept, *spare[: trial.rng.randint(0, len(kept) // 2)]])
+    without = (puzzle.with_clues(set(puzzle.clues) - {clue}) for clue in puzzle.clues)
+    slack = fmean(log2(oh.count(weaker).value) for weaker in without)
+    return {"clues": len(puzzle.clues), "slack": round(slack, 4), "score": oh.grade(puzzle).score}
+
+
+def least_clues(trial: Trial) -> dict:
+    """The fewest clues of any unique 0h n0 puzzle on a square board, by exhaustion.
+
+    Clues on some cells are unique exactly when only one legal grid shows those clues there.
+    """
+    side = trial.setting.shape[0]
+    shown, base = _clues_of_every_grid(side), 2 * side - 1
+    places = np.arange(side * side).reshape(side, side)
+    images = [np.rot90(board, turns).ravel() for board in (places, places.T) for turns in range(4)]
+    for size in range(1, side * side + 1):
+        for cells in combinations(range(side * side), size):
+            if any(tuple(sorted(image[[*cells]])) < cells for image in images):
+                continue
+            keys = np.zeros(shown.shape[1], np.int32)
+            for cell in cells:
+                keys *= base
+                keys += shown[cell]
+            if len(alone := np.flatnonzero(np.bincount(keys) == 1)):
+                numbers = shown[:, np.argmax(keys == alone[0])].tolist()
+                tokens = [str(n or "#") if i in cells else "." for i, n in enumerate(numbers)]
+                rows = (" ".join(tokens[i : i + side]) for i in range(0, len(tokens), side))
+                return {"clues": size, "puzzle": "\n".join(rows)}
+    raise AssertionError("all the clues of a grid always fix it")
+
+
+def _clues_of_every_grid(side: int) -> np.ndarray:
+    """A row for each cell and a column for each legal grid: its number, or 0 for a red."""
+    codes = np.arange(1 << side * side, dtype=np.uint32)
+    blue = np.array([(codes >> i & 1).astype(np.int8) for i in range(side * side)])
+    blue = blue.reshape(side, side, -1)
+    seen = np.zeros_like(blue)
+    for turns in range(4):
+        cells, total = np.rot90(blue, turns), np.rot90(seen, turns)
+        run = np.zeros_like(cells[0])
+        for row in range(side):
+            total[row] += run * cells[row]
+            run = (run + 1) * cells[row]
+    legal = ((seen > 0) == blue).all(axis=(0, 1))
+    return np.ascontiguousarray(seen.reshape(side * side, -1)[:, legal])
