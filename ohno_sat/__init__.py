@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ohno_sat.counting.select import count
     from ohno_sat.curves import uniqueness_curve
     from ohno_sat.errors import Assumption, Declined
+    from ohno_sat.exporting import export
     from ohno_sat.families import family
     from ohno_sat.formats.pack import Pack
     from ohno_sat.formats.reading import load, load_all, parse
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from ohno_sat.runs.table import load_results
     from ohno_sat.sampling import sample
     from ohno_sat.sweeping import sweep, sweep_counts
+    from ohno_sat.widget import edit, play
 
 _HOMES = {
     "analysis": "analyse",
@@ -47,6 +49,7 @@ _HOMES = {
     "counting.select": "count",
     "curves": "uniqueness_curve",
     "errors": "Assumption Declined",
+    "exporting": "export",
     "families": "family",
     "formats.pack": "Pack",
     "formats.reading": "load load_all parse",
@@ -66,6 +69,7 @@ _HOMES = {
     "runs.table": "load_results",
     "sampling": "sample",
     "sweeping": "sweep sweep_counts",
+    "widget": "edit play",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 __all__ = sorted([*_HOME_OF, "results"])

@@ -7,6 +7,8 @@ MAX_NUMBER = 9999
 MAX_DOCUMENT_CHARS = 32 << 20  # one line of a streamed file, or the whole of any other
 DEFAULT_MEMORY_MIB = 3072  # for the frontier
 MAX_CLAUSES = 12_000_000
+MAX_EXPORTED = 10_000
+MAX_PLAYED_CELLS = 40_000
 MAX_SETTINGS = 10_000
 MAX_TRIALS = 100_000_000
 

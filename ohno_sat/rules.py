@@ -117,6 +117,12 @@ class Family(ABC):
 
     # Text
 
+    @property
+    def instructions(self) -> str:
+        """The rules in a player's words, for pages and sheets. By default, the class docstring."""
+        text = " ".join((type(self).__doc__ or "").split())
+        return "" if text.startswith(f"{type(self).__name__}(") else text  # a dataclass's stand-in
+
     def read_cell(self, board: Board, cell: Cell, token: str) -> Clue:
         """The clue that a token of native text stands for."""
         for symbol in (token, token.upper(), token.lower()):

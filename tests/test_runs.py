@@ -231,7 +231,9 @@ def test_a_specification_from_windows_reads_the_same(saved, encoding):
     assert read_experiment(saved(text.encode(encoding))) == read_experiment(saved(text))
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("experiments/results/*.gz")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("experiments/results/*.gz")), ids=lambda p: p.name
+)
 def test_committed_results_are_those_of_their_specification(path):
     header = json.loads(gzip.decompress(path.read_bytes()).partition(b"\n")[0])
     plan = read_experiment(ROOT / "experiments" / path.name.replace("jsonl.gz", "toml")).plan

@@ -1,9 +1,10 @@
-"""convert."""
+"""convert and export."""
 
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
+import ohno_sat
 from ohno_sat.cli.answering import complain, read_all, refuse_overwrite
 from ohno_sat.errors import InputError
 from ohno_sat.files import replacing
@@ -52,3 +53,20 @@ def convert(options: Namespace) -> int:
     found = _Readable(options)
     emit(encode(found, options.to), options.out)
     return found.status
+
+
+def export(options: Namespace) -> int:
+    if options.to is None and options.out is None:
+        raise InputError("name the kind of file with --to, or the file itself with --out")
+    options.out = options.out or f"out/puzzles.{options.to}"
+    found = _Readable(options)
+    captioned = ((_caption(record), record.unwrap()) for record in found)
+    settings = {"title": options.title, "key": not options.no_key, "timeout": options.timeout}
+    ohno_sat.export(captioned, options.out, format=options.to, **settings)
+    complain(f"wrote {options.out}")
+    return found.status
+
+
+def _caption(record: Record) -> str:
+    name = record.extras.get("title") or (record.id if record.named else None)
+    return "" if name is None else str(name)

@@ -202,6 +202,28 @@ VERBS = {
             JSON,
         ),
     ),
+    "export": Verb(
+        converting.export,
+        "make a page that plays the puzzles, or sheets to print",
+        "puzzle.txt --to html --out puzzle.html",
+        (
+            *INPUT,
+            choice(
+                "--to", "the kind of file (default: by its name)", ("html", "pdf", "svg", "png")
+            ),
+            flag("--out", "write here (default out/puzzles.KIND)", metavar="FILE"),
+            flag("--title", "the heading (default Puzzles)", default="Puzzles"),
+            switch("--no-key", "leave the answer key off the sheets"),
+            number(
+                "--timeout",
+                "seconds for each puzzle (default 60)",
+                0,
+                float,
+                default=60,
+                metavar="S",
+            ),
+        ),
+    ),
     "sweep": Verb(
         research.sweep,
         "measure the share of unique puzzles at each number of clues",

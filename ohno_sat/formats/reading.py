@@ -91,11 +91,15 @@ def _is_game_id(text: str) -> bool:
 
 def records(path: PathLike, *, rules: Rules = None, format: str | None = None) -> Iterator[Record]:
     with opened(path) as (name, stream):
-        if _known(format) == "pack" or (format is None and stream.peek(4)[:4] == pack.MAGIC):
-            found = (_under(record, rules, name) for record in pack.read(stream))
-            yield from _named(found, name)
-        else:
-            yield from _text_records(Source(name, decoded(stream), rules), format)
+        yield from records_in(name, stream, rules, format)
+
+
+def records_in(
+    name: str, stream: io.BufferedReader, rules: Rules, format: str | None = None
+) -> Iterator[Record]:
+    if _known(format) == "pack" or (format is None and stream.peek(4)[:4] == pack.MAGIC):
+        return _named((_under(record, rules, name) for record in pack.read(stream)), name)
+    return _text_records(Source(name, decoded(stream), rules), format)
 
 
 def _known(format: str | None) -> str | None:

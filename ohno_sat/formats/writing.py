@@ -19,6 +19,7 @@ _WRITERS: dict[str, Callable[[Record], str]] = {
     "sudoku-line": sudoku_text.write_line,
     "ohno-json": collection.write_game,
 }
+TEXT_FORMATS = tuple(_WRITERS)
 WRITABLE = (*_WRITERS, "pack", *(alias for alias in ALIASES if ALIASES[alias] in _WRITERS))
 _BY_SUFFIX = {".jsonl": "jsonl", ".json": "ohno-json", ".non": "non", ".pack": "pack"}
 

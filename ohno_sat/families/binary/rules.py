@@ -20,7 +20,7 @@ from ohno_sat.states import known_cells, settle_lines, start_states
 
 @dataclass(frozen=True)
 class Binary(Family):
-    """Each line holds as many 0s as 1s, and never three alike in a row."""
+    """Each row and column holds as many 0s as 1s, and never three alike side by side."""
 
     distinct_lines: bool = True
 
@@ -30,6 +30,11 @@ class Binary(Family):
         if shape[0] % 2 or shape[1] % 2:
             raise InputError(f"a binary puzzle needs even sides, not {shape_text(shape)}")
         return Board(shape, (0, 1), ("0", "1"))
+
+    @property
+    def instructions(self) -> str:
+        distinct = " No two rows are alike, and no two columns."
+        return super().instructions + distinct * self.distinct_lines
 
     def violations(self, grid: Grid) -> Iterator[Violation]:
         board = self.board((len(grid), len(grid[0])))

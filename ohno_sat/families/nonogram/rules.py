@@ -22,7 +22,7 @@ EMPTY, FILLED = 0, 1
 
 @dataclass(frozen=True)
 class Nonogram(Family):
-    """A line's clue lists its runs of filled cells. A line without a clue is free."""
+    """The numbers beside a row or column are its runs of filled cells, in order."""
 
     presets: ClassVar[Mapping[str, Mapping[str, bool]]] = {"nonogram": {}}
 

@@ -148,6 +148,20 @@ class OhNo(Family):
         propagator.run(cells, deadline=deadline)  # the clauses will meet any contradiction too
         return known_cells(board, cells)
 
+    @property
+    def instructions(self) -> str:
+        own = "itself included" if self.counts_self else "not counting itself"
+        return " ".join(
+            [
+                "Make every cell red or blue. A number is a blue that sees that many blues in "
+                f"its row and column, {own}. Reds block the view.",
+                *["Every blue has a blue neighbour."] * self.no_lone_blue,
+                *["No two reds share an edge."] * self.reds_apart,
+                *["All the blues are connected."] * self.blues_connected,
+                *[super().instructions] * (type(self) is not OhNo),
+            ]
+        )
+
     def read_cell(self, board: Board, cell: Cell, token: str) -> Clue:
         if token.isascii() and token.isdigit():
             if len(token) > 9 or int(token) > MAX_NUMBER:

@@ -20,7 +20,7 @@ from ohno_sat.states import known_cells, start_states
 
 @dataclass(frozen=True)
 class Sudoku(Family):
-    """Each row, column and box holds every digit once. Boxes are as square as the side allows."""
+    """Each row, column and box holds every digit once."""
 
     tall_boxes: bool = False
 
@@ -28,6 +28,7 @@ class Sudoku(Family):
     blanks: ClassVar[frozenset[str]] = Family.blanks | {"0", "*", "x", "X"}
 
     def box(self, shape: Shape) -> Shape:
+        """As square as the side allows."""
         side = shape[0]
         short = max(d for d in range(1, isqrt(side) + 1) if side % d == 0)
         if shape[1] != side or short == 1 or side > 25:

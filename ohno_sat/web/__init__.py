@@ -1,0 +1,1 @@
+"""The front end that the notebook widget and the exported page share."""
