@@ -28,9 +28,10 @@ def run(specification: str, *flags: object) -> tuple[float, float]:
 
 
 def main() -> None:
-    one, two = (run('shape = "16x16"\ntrials = 20000', "--jobs", jobs)[0] for jobs in (1, 2))
-    print(f"20,000 trials at 16x16: {one:.1f} s with one worker, {two:.1f} s with two")
-    print(f"throughput: {one / two:.2f}x")
+    for rules, trials in (("binary", 1000), ("ohno", 20_000)):  # slow trials, then quick ones
+        specification = f'rules = "{rules}"\nshape = "16x16"\ntrials = {trials}'
+        one, two = (run(specification, "--jobs", jobs)[0] for jobs in (1, 2))
+        print(f"{trials:,} {rules} 16x16: {one:.1f} s, two workers {two:.1f} s, {one / two:.2f}x")
     for trials in (10_000, 100_000):
         seconds, peak = run('shape = "6x6"', "--trials", trials, "--jobs", 2)
         print(f"{trials:,} trials at 6x6: {seconds:.1f} s, coordinator's peak {peak:.0f} MiB")

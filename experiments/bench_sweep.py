@@ -9,14 +9,17 @@ from ohno_sat.sat import DEFAULT_SOLVER
 from ohno_sat.trials import Trial, cross, draw
 
 
+RATIOS = [i / 19 for i in range(20)]
+
+
 def rebuild(trial: Trial) -> list[bool]:
-    puzzles = (trial.puzzle(clues) for clues in trial.steps(20))
+    puzzles = (trial.puzzle(clues) for clues in trial.clue_numbers(RATIOS))
     return [count(puzzle, method="blocking", limit=2).verdict == "unique" for puzzle in puzzles]
 
 
 def bisect(trial: Trial) -> list[bool]:
     unique_from = threshold(trial)["unique_from"]
-    return [clues >= unique_from for clues in trial.steps(20)]
+    return [clues >= unique_from for clues in trial.clue_numbers(RATIOS)]
 
 
 def main() -> None:
