@@ -89,7 +89,8 @@ class Puzzle:
         return self.text()
 
     def __repr__(self) -> str:
-        return f"<Puzzle {self.rules} {shape_text(self.shape)}, {len(self.clues)} clues>"
+        clues = f"{len(self.clues)} clue{'s' * (len(self.clues) != 1)}"
+        return f"<Puzzle {self.rules} {shape_text(self.shape)}, {clues}>"
 
     def _repr_png_(self) -> bytes:
         from ohno_sat.plotting.boards import board_png

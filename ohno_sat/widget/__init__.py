@@ -20,7 +20,7 @@ def edit(puzzle: Puzzle | None = None) -> PuzzleWidget:
 
     >>> from ohno_sat import parse
     >>> edit(parse("2...")).puzzle
-    <Puzzle ohno 1x4, 1 clues>
+    <Puzzle ohno 1x4, 1 clue>
     """
     return _open(Puzzle(family("ohno"), 6) if puzzle is None else puzzle, "edit")
 
