@@ -8,7 +8,6 @@ from ohno_sat.measures import threshold
 from ohno_sat.sat import DEFAULT_SOLVER
 from ohno_sat.trials import Trial, cross, draw
 
-
 RATIOS = [i / 19 for i in range(20)]
 
 

@@ -64,12 +64,16 @@ def _errors(table: pd.DataFrame) -> list[pd.Series]:
 
 
 def line(ax: Axes, table: pd.DataFrame, label: str | None = None) -> None:
-    ax.errorbar(table.index, table.value, _errors(table), label=label, capsize=2, marker=_marker(ax))
+    ax.errorbar(
+        table.index, table.value, _errors(table), label=label, capsize=2, marker=_marker(ax)
+    )
 
 
 def dots(ax: Axes, table: pd.DataFrame, label: str | None = None) -> None:
     """One row for each name, from the top down."""
-    ax.errorbar(table.value, table.index, xerr=_errors(table), label=label, capsize=2, fmt=_marker(ax))
+    ax.errorbar(
+        table.value, table.index, xerr=_errors(table), label=label, capsize=2, fmt=_marker(ax)
+    )
     ax.yaxis.set_inverted(True)
     ax.grid(alpha=0.25)
 

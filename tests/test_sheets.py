@@ -1,0 +1,48 @@
+import json
+import re
+
+import matplotlib.image
+import pytest
+from commands import cli
+from defusedxml import ElementTree
+
+import ohno_sat as oh
+
+TITLES = ["<script>alert(1)</script>", "$x^$", "a\x01b"]
+
+
+def texts_of(path):
+    return [node.text for node in ElementTree.parse(path).iter() if node.tag.endswith("}text")]
+
+
+def test_titles_stay_text_and_flawed_puzzles_are_marked(tmp_path):
+    puzzles = dict(zip(TITLES, map(oh.parse, ["2.......", ".1.", "7."])))
+    with pytest.warns(oh.Assumption, match="has (several|no) solution"):
+        oh.export(puzzles, tmp_path / "s.svg", title=TITLES[0])
+    texts = texts_of(tmp_path / "s.svg")
+    assert {TITLES[0], f"Answers: {TITLES[0]}", "2. $x^$", "3. a b"} <= set(texts)
+    assert {"ohno, several solutions", "ohno, no solution"} <= set(texts)
+
+
+def test_the_key_follows_the_puzzles_unless_declined(saved, tmp_path):
+    line = json.dumps({"rules": "sudoku", "puzzle": oh.generate("sudoku").puzzle.text()})
+    collection = saved(f"{line}\n" * 5, "five.jsonl")
+    for flags, pages in (([], 3), (["--no-key"], 2)):
+        assert cli("export", collection, "--to", "pdf", "--out", tmp_path / "s", *flags).status == 0
+        assert len(re.findall(rb"/Type /Page\b", (tmp_path / "s").read_bytes())) == pages
+
+
+def test_only_the_key_shows_the_solution(tmp_path):
+    oh.export(oh.parse("2..."), tmp_path / "s.png")
+    image = matplotlib.image.imread(tmp_path / "s.png")
+    red = (image[..., 0] > 0.7) & (image[..., 1] < 0.3)
+    assert [red[: len(red) // 2].any(), red[len(red) // 2 :].any()] == [False, True]
+
+
+def test_what_cannot_be_exported_is_refused_and_leaves_no_file(saved, tmp_path):
+    board = saved("2...")
+    assert "input file" in cli("export", board, "--to", "html", "--out", board).err
+    assert "kind of export" in cli("export", board, "--out", tmp_path / "s.doc").err
+    with pytest.raises(ValueError, match="use pdf"):
+        oh.export([oh.Puzzle(oh.family("ohno"), 20)] * 30, tmp_path / "s.png")
+    assert [path.name for path in tmp_path.iterdir()] == ["board.txt"]

@@ -1,0 +1,180 @@
+"""The widget's Python side, and the whole of it in a real JupyterLab."""
+
+import base64
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+from commands import wait_until
+from playwright.sync_api import expect
+
+import ohno_sat as oh
+from ohno_sat.formats.writing import TEXT_FORMATS
+
+UNIQUE = ".1..\n..1.\n....\n22#2\n"
+
+
+class Driver:
+    """Talks to a widget as its front end does."""
+
+    def __init__(self, puzzle):
+        self.widget, self.replies = oh.edit(puzzle), []
+        self.widget.send = self.replies.append
+
+    def __call__(self, action, **values):
+        before = len(self.replies)
+        self.widget._receive(None, {"id": "x", "action": action, "values": values}, [])
+        wait_until(lambda: len(self.replies) > before)
+        return self.replies[-1].get("error") or self.replies[-1]["result"]
+
+    def report(self, key):
+        wait_until(lambda: self.widget._state["report"].get(key) is not None)
+        return self.widget._state["report"]
+
+
+@pytest.fixture
+def drive():
+    drivers = []
+    yield lambda puzzle: drivers.append(Driver(puzzle)) or drivers[-1]
+    for driver in drivers:
+        driver.widget.close()
+
+
+def test_the_report_follows_each_edit(drive):
+    do = drive(oh.parse("2..."))
+    assert do.report("band")["text"].startswith("Unique")
+    do("clue", index=0, value=1)
+    report = do.report("suggestion")
+    assert (report["text"], report["undecided"]) == ("3 solutions", [2, 3])
+    do("accept", revision=do.widget._state["revision"])
+    assert oh.count(do.widget.puzzle).value == 1
+    do("clue", index=0, value=1, number=9)
+    assert do.report("conflict")["conflict"] == [0]
+    for _ in range(3):
+        do("undo")
+    assert do.widget.puzzle == oh.parse("2...")
+
+
+def test_a_slow_count_neither_blocks_nor_shows_late(drive):
+    others = set(psutil.Process().children())
+    do = drive(oh.Puzzle(oh.family("kuromasu"), 20))
+    do.report("undecided")
+    (counting,) = set(psutil.Process().children()) - others
+    seen = []
+    do.widget.observe(lambda change: seen.append(change["new"]), "_state")
+    do.widget.puzzle = oh.parse("2...")
+    do.report("band")
+    assert {state["report"].get("verdict") for state in seen} == {None, "unique"}
+    assert not counting.is_running()
+    do.widget.close()
+    wait_until(lambda: set(psutil.Process().children()) <= others)
+
+
+def test_sizes_rules_and_pictures(drive):
+    do = drive(oh.parse(UNIQUE))
+    do("resize", height=2)
+    do("switch", name="reds_apart", on=True)
+    assert do.widget.puzzle == oh.parse(".1..\n..1.", rules="ohno+reds_apart")
+    do("rules", spec="sudoku")
+    do("resize", width=7)
+    assert do.widget.puzzle.shape == (8, 8)
+    assert "Sudoku is a square" in do("resize", width=40)
+    do("rules", spec="nonogram")
+    do("paint", index=1, value=1)
+    do("resize", height=2)
+    assert next(oh.solutions(do.widget.puzzle)) == ((0, 1, *[0] * 6), (0,) * 8)
+    assert "limit" in do("resize", width=10**9)
+
+
+@pytest.mark.parametrize("format", [*TEXT_FORMATS, "pack"])
+def test_boards_are_saved_and_loaded(drive, format):
+    rules = {"non": "nonogram", "sudoku-line": "sudoku", "ohno-json": "ohno"}.get(
+        format, "kuromasu"
+    )
+    puzzle = oh.generate(rules, 9 if rules == "sudoku" else 5).puzzle
+    do = drive(puzzle)
+    content = do("write", format=format)
+    do("clear")
+    assert do("open", name="f", content=content) == f"Loaded as {rules}."
+    assert do.widget.puzzle == puzzle
+    assert "f, line" in do("open", name="f", content=base64.b64encode(b"1.\n.").decode())
+
+
+def test_hints_and_a_new_puzzle_of_the_same_band(drive):
+    puzzle = oh.generate("ohno", 6, band="medium").puzzle
+    do = drive(puzzle)
+    assert do("hint", values=do.widget._state["puzzle"]["givens"])["text"] == oh.hint(puzzle).text
+    do("another")
+    assert do.widget.puzzle != puzzle and oh.grade(do.widget.puzzle).band == "medium"
+
+
+@pytest.fixture
+def lab(lab_installed, browser, tmp_path):
+    """The address of a notebook on a JupyterLab of our own."""
+    import nbformat
+
+    sources = [
+        f"import ohno_sat as oh\nw = oh.edit(oh.parse({UNIQUE!r}))\nw",
+        "print([w.puzzle.text()])",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python"}
+    nbformat.write(notebook, tmp_path / "try.ipynb")
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    flags = [
+        *"--no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser".split(),
+        "--LabApp.news_url=",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    environment = os.environ | dict.fromkeys(homes, str(tmp_path / "home"))
+    command = [sys.executable, "-m", "jupyterlab", *flags]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment) as server:
+        try:
+            record = tmp_path / f"home/jpserver-{server.pid}.json"
+            wait_until(lambda: record.exists() and record.read_text().endswith("}"))
+            info = json.loads(record.read_text())
+            yield f"http://127.0.0.1:{info['port']}/lab/tree/try.ipynb?token={info['token']}"
+        finally:
+            server.terminate()
+
+
+def test_in_jupyterlab_removing_a_clue_changes_the_verdict_and_the_puzzle(lab, tab):
+    def run_cell(number):
+        tab.locator(".jp-CodeCell .cm-content").nth(number).click()
+        tab.keyboard.press("Control+Enter")
+
+    expect.set_options(timeout=60_000)
+    tab.goto(lab)
+    expect(tab.get_by_text("| Idle")).to_be_visible()
+    run_cell(0)
+    verdict = tab.locator(".ohno-verdict")
+    expect(verdict).to_contain_text("Unique")
+    tab.locator("[data-index='1']").click()
+    edited = UNIQUE.replace("1", ".", 1)
+    expect(verdict).to_contain_text(f"{oh.count(oh.parse(edited)).value} solutions")
+    expect(tab.locator(".ohno-ambiguous").first).to_be_visible()
+    run_cell(1)
+    expect(tab.locator(".jp-OutputArea-output").last).to_have_text(repr([edited]))
+
+    boards = []
+    for name in ("Solution 1", "Solution 2"):
+        tab.get_by_role("button", name=name).click()
+        boards.append(tab.locator("[data-index]").evaluate_all("c => c.map(x => x.dataset.value)"))
+    assert boards[0] != boards[1]
+    tab.get_by_role("button", name="Hide solution").click()
+    tab.locator("[data-index='1']").focus()
+    tab.keyboard.press("1")
+    expect(verdict).to_contain_text("Unique")
+
+    tab.locator(".ohno").get_by_role("button", name="Play").click()
+    status = tab.locator(".ohno-player .ohno-status")
+    for _ in range(16):
+        tab.get_by_role("button", name="Hint").click()
+        tab.get_by_role("button", name="Place").click()
+        if "Solved" in status.inner_text():
+            break
+    expect(tab.locator(".ohno-ending")).to_contain_text("Techniques needed")
