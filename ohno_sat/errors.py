@@ -62,5 +62,5 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError:
         raise MissingExtra(
-            f'{module} is not installed; in the ohno-sat checkout run: pip install ".[{extra}]"'
+            f'{module} is not installed; run: pip install "ohno-sat[{extra}]"'
         ) from None

@@ -60,7 +60,10 @@ def number(name: str, help: str, lowest: float = 1, kind: type = int, **settings
 RULES = flag("--rules", "a preset and switches, such as ohno+reds_apart", metavar="SPEC")
 FORMAT = choice("--format", "read the input as this, without detection", FORMATS)
 FILES = flag(
-    "files", "puzzle files, puzz.link URLs, or - for standard input", nargs="+", metavar="FILE"
+    "files",
+    "puzzle files, puzz.link URLs, example:NAME, or - for standard input",
+    nargs="+",
+    metavar="FILE",
 )
 JSON = switch("--json", "print one JSON object a line")
 OUT = flag("--out", "write here, not to standard output", metavar="FILE")

@@ -46,7 +46,7 @@ VERBS = {
     "count": Verb(
         solving.count,
         "count the solutions",
-        "board.txt --rules ohno-no_lone_blue",
+        "example:ohno-sparse --rules ohno-no_lone_blue",
         (
             *INPUT,
             choice("--method", "how to count", METHODS, default="auto"),
@@ -65,7 +65,7 @@ VERBS = {
     "solve": Verb(
         solving.solve,
         "print solutions",
-        "board.txt --limit 5",
+        "example:ohno-sparse --limit 5",
         (
             *INPUT,
             number("--limit", "most solutions to print (default 2)", default=2),
@@ -78,7 +78,7 @@ VERBS = {
     "check": Verb(
         solving.check,
         "name every rule that an attempt breaks",
-        "board.txt attempt.txt",
+        "puzzle.txt attempt.txt",
         (
             flag("files", "the puzzle", nargs=1, metavar="PUZZLE"),
             flag("attempt", "the filled grid, as native text", metavar="ATTEMPT"),
@@ -90,7 +90,7 @@ VERBS = {
     "cnf": Verb(
         solving.cnf,
         "write DIMACS, projected on the cell variables",
-        "board.txt --encoding totalizer --out board.cnf",
+        "example:ohno-sparse --encoding totalizer --out board.cnf",
         (
             *INPUT,
             ENCODING,
@@ -101,19 +101,19 @@ VERBS = {
     "convert": Verb(
         converting.convert,
         "write puzzles in another format",
-        "board.txt --to jsonl --out boards.jsonl",
+        "example:ohno-sparse --to jsonl --out boards.jsonl",
         (*INPUT, choice("--to", "the format to write", WRITABLE, required=True), OUT),
     ),
     "analyse": Verb(
         analysing.analyse,
         "find the forced cells, the ambiguous regions and each cell's share of blue",
-        "board.txt --figure heat.png",
+        "example:ohno-sparse --figure heat.png",
         (*INPUT, flag("--figure", "draw the heat map here", metavar="FILE"), TIMEOUT, MEMORY, JSON),
     ),
     "sample": Verb(
         analysing.sample,
         "draw solutions uniformly",
-        "board.txt --number 3 --seed 1",
+        "example:ohno-sparse --number 3 --seed 1",
         (
             *INPUT,
             number("--number", "solutions to draw (default 1)", 0, default=1),
@@ -127,13 +127,13 @@ VERBS = {
     "grade": Verb(
         explaining.grade,
         "score how hard a puzzle is for a person",
-        "puzzle.txt",
+        "example:five-families",
         (*INPUT, TIMEOUT, JOBS, JSON),
     ),
     "hint": Verb(
         explaining.hint,
         "explain the next move, or the whole solve",
-        "puzzle.txt --steps",
+        "example:ohno --steps",
         (
             *INPUT,
             flag("--attempt", "the board so far, as native text", metavar="FILE"),
@@ -174,7 +174,7 @@ VERBS = {
     "minimise": Verb(
         setting.minimise,
         "drop needless clues",
-        "puzzle.txt --fewest --timeout 5",
+        "example:ohno --fewest --timeout 5",
         (
             *INPUT,
             switch("--fewest", "search for a smallest set (for 60 s, or --timeout)"),
@@ -187,13 +187,13 @@ VERBS = {
     "repair": Verb(
         setting.repair,
         "add clues until one solution is left, or name the clues in conflict",
-        "board.txt",
+        "example:ohno-sparse",
         (*INPUT, SEED, TIMEOUT, JOBS, JSON),
     ),
     "certify": Verb(
         explaining.certify,
         "write a CNF and a DRAT proof that there is no other solution",
-        "puzzle.txt --out proofs",
+        "example:ohno --out proofs",
         (
             *INPUT,
             flag("--out", "folder (default out/proofs)", default="out/proofs", metavar="DIR"),
@@ -205,7 +205,7 @@ VERBS = {
     "export": Verb(
         converting.export,
         "make a page that plays the puzzles, or sheets to print",
-        "puzzle.txt --to html --out puzzle.html",
+        "example:five-families --to html --out play.html",
         (
             *INPUT,
             choice(

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ohno_sat.errors import InputError, one_of
+from ohno_sat.examples import example_bytes
 from ohno_sat.families import family
 from ohno_sat.files import PathLike
 from ohno_sat.formats import (
@@ -76,6 +77,8 @@ def opened(path: PathLike) -> Iterator[tuple[str, io.BufferedReader]]:
                 yield "standard input", stream
         elif not os.path.exists(name) and (puzzlink.URL.search(name) or _is_game_id(name)):
             yield name, io.BufferedReader(io.BytesIO(name.encode(errors="replace")))
+        elif name.startswith("example:") and not os.path.exists(name):
+            yield name, io.BufferedReader(io.BytesIO(example_bytes(name.partition(":")[2])))
         elif re.match(r"https?://", name):
             raise InputError(f"{name}: not a puzz.link or Tatham URL, and nothing is downloaded")
         else:

@@ -92,6 +92,8 @@ def _draw_discs(ax: Axes, scene: Scene) -> None:
         EMPTY if tile.value is None else RED if tile.value == red else BLUE for tile, _ in tiles
     ]
     stamp(ax, ((_DISC, cell) for _, cell in tiles), facecolors=fills)
+    undecided = ((_DISC, cell) for tile, cell in tiles if tile.value is None)
+    stamp(ax, undecided, facecolors="none", edgecolors="#a9adb3", linewidths=0.5)  # survives print
     bar = rectangle(0.4, 0.09)
     stamp(ax, ((bar, cell) for tile, cell in tiles if tile.value == red), facecolors=PAPER)
     write(ax, ((tile.label, cell) for tile, cell in tiles), INK)

@@ -49,11 +49,12 @@ def _rule_lines(puzzles: Iterable[Puzzle]) -> list[str]:
     return [line for text in texts for line in textwrap.wrap(text, 125)]
 
 
-def _rows(puzzles: Sequence[Puzzle], cell: float) -> Iterator[list[_Slot]]:
+def _rows(puzzles: Sequence[Puzzle], usual: float) -> Iterator[list[_Slot]]:
     row: list[_Slot] = []
     left = 0.0
     for number, puzzle in enumerate(puzzles):
         width, height = extent(puzzle)
+        cell = usual * (0.7 if puzzle.board.look == "shading" else 1)  # no digit has to fit
         half = (_WIDTH - _GAP) / 2 / width  # shrink a little, if two then fit side by side
         scale = min(half if 0.75 * cell < half < cell else cell, _WIDTH / width, 205 / height)
         taken = max(_NARROWEST, width * scale)
