@@ -4,14 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml $(wildcard setup.py ohno_sat/kernel/*.pyx ohno_sat/kernel/c/*)
 
-.PHONY: demo test lint notebooks results benchmark
+.PHONY: demo test dev lint notebooks results benchmark
 
 demo: $(VENV)/.base
-	$(BIN)/ohno-sat count ohno_sat/examples/ohno-sparse.txt --rules ohno
+	$(BIN)/ohno-sat count example:ohno-sparse
 	$(BIN)/ohno-sat sweep --shape 4x4 6x6 9x9 --trials 500 --out out/demo
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto $(PYTEST_FLAGS)
+
+dev: $(VENV)/.dev
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -20,6 +22,14 @@ lint: $(VENV)/.dev
 
 notebooks: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto --nbmake --nbmake-timeout=120 notebooks/*.ipynb
+
+results: $(VENV)/.dev
+	$(BIN)/python experiments/regenerate.py
+
+benchmark: $(VENV)/.benchmark
+	for name in sweep collection generation runs counting; do \
+		$(BIN)/python experiments/bench_$$name.py || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -30,4 +40,4 @@ $(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
 
 $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
-	touch $@
+	touch $@ $(VENV)/.base $(if $(filter dev,$*),$(VENV)/.test)

@@ -123,6 +123,7 @@ def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | 
     forced = {c: board.values[n > 0] for c, n in zip(board.cells, blues) if n in (0, total)}
 
     def parts_of(known: Puzzle) -> list[tuple[list[int], int]]:
+        deadline.check()
         own = rules.counter(board, known.clues, deadline, budget)
         return own.regions() if own else []
 
@@ -138,7 +139,10 @@ def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | 
     def bits_left(seen: frozenset[tuple[Cell, int]]) -> float:
         return sum(math.log2(solutions) for _, solutions in parts_of(puzzle.with_values(seen)))
 
-    unseen = _unseen(puzzle, total, partial(grid_at, puzzle, space), bits_left)
+    try:
+        unseen = _unseen(puzzle, total, partial(grid_at, puzzle, space), bits_left)
+    except OutOfTime:
+        unseen = None
     return Analysis(
         puzzle, Exact(total, counter.method), _as_rows(puzzle, forced), blue_counts, regions, unseen
     )

@@ -36,7 +36,6 @@ def test_a_notebooks_text_agrees_with_its_outputs(notebook):
     assert claimed(" ".join(prose)) - printed(notebook) == set()
 
 
-@pytest.mark.skipif(not (ROOT / "docs").exists(), reason="the docs are not in a source archive")
 def test_the_findings_agree_with_their_notebooks():
     sections = (ROOT / "docs/findings.md").read_text("utf-8").split("\n## ")[1:]
     assert len(sections) == 7

@@ -61,7 +61,11 @@ def _analyse(options: Namespace, record: Record) -> Answer:
 
         width, height = figure_size(puzzle)
         figure = new_figure(width + 1.4, max(height, 2) + 0.5)
-        ohno_sat.plot_heat(found, ax=figure.subplots())
+        if found.blue_counts and found.forced:
+            ohno_sat.plot_heat(found, ax=figure.subplots())
+        else:
+            title = "forced cells" if found.forced else "no solution"
+            ohno_sat.plot(puzzle, found.forced, title=title, ax=figure.subplots())
         save_figure(figure, path)
     return Answer(fields, "\n".join(lines))
 

@@ -108,7 +108,13 @@ VERBS = {
         analysing.analyse,
         "find the forced cells, the ambiguous regions and each cell's share of blue",
         "example:ohno-sparse --figure heat.png",
-        (*INPUT, flag("--figure", "draw the heat map here", metavar="FILE"), TIMEOUT, MEMORY, JSON),
+        (
+            *INPUT,
+            flag("--figure", "draw the heat map, or else the forced cells, here", metavar="FILE"),
+            TIMEOUT,
+            MEMORY,
+            JSON,
+        ),
     ),
     "sample": Verb(
         analysing.sample,

@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from ohno_sat.counting.select import count
+from ohno_sat.deadline import OutOfTime
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
 from ohno_sat.grid import Cell, Clue, Grid, Line
@@ -36,9 +37,15 @@ def dig_towards(
             return
         floor = 0 if target.minimal or target.band else target.clues or 0
         first = [n for n, group in enumerate(groups) if group[0] in start] or subsets.everything
-        kept = subsets.dig(first, rng, floor)
-        if target.clues is not None:
-            kept = _to_clue_count(target, subsets, kept, rng)
+        try:
+            kept = subsets.dig(first, rng, floor)
+            if target.clues is not None:
+                kept = _to_clue_count(target, subsets, kept, rng)
+        except OutOfTime:
+            if (dug := subsets.last_dug) is not None:
+                unproved = target.minimal or target.band is not None
+                yield unproved + target.clue_miss(subsets.size(dug)), subsets.puzzle(dug)
+            raise
         if target.band is None:
             yield target.clue_miss(subsets.size(kept)), subsets.puzzle(kept)
         else:

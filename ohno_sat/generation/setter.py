@@ -1,8 +1,10 @@
 """A setter's tools: fewer clues, or just enough more."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from random import Random
 
 from ohno_sat.cores import conflict
@@ -19,6 +21,7 @@ from ohno_sat.results import AtLeast, Count, Exact
 _LISTED = 1000  # solutions that are tallied one by one
 _TARGETS = 12  # solutions that a repair tries to make the only one
 _ROUNDS = 60
+_RANKING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,12 @@ def _new_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
     return [clue for clue in (*lines, *_cell_clues(puzzle, grid)) if clue not in present]
 
 
+def _offers(puzzle: Puzzle, grids: list[Grid], deadline: Deadline) -> Iterator[list[Clue]]:
+    for grid in grids:
+        deadline.check()
+        yield _new_clues(puzzle, grid)
+
+
 def _plus(puzzle: Puzzle, clue: Clue) -> Puzzle:
     return puzzle.with_clues((*(old for old in puzzle.clues if old.site != clue.site), clue))
 
@@ -104,7 +113,7 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
     """Clues that could be added, each with the solutions that it leaves, fewest first.
 
     Up to 1,000 solutions, every possible clue is ranked. Beyond, the clues of one solution
-    are; a family without a fast counter then gets lower bounds only.
+    are, for ten seconds at most; a family without a fast counter then gets lower bounds only.
 
     >>> from ohno_sat import parse
     >>> rank_clues(parse(".1."))[0][1].value
@@ -117,13 +126,15 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
 def _ranking(
     puzzle: Puzzle, grids: list[Grid], complete: bool, deadline: Deadline
 ) -> list[tuple[Clue, Count]]:
+    tally = Counter(clue for offer in _offers(puzzle, grids, deadline) for clue in offer)
     if complete or puzzle.rules.counter(puzzle.board, puzzle.clues, deadline, 1) is None:
-        tally = Counter(clue for grid in grids for clue in _new_clues(puzzle, grid))
         useful = sorted((c for c in tally if tally[c] < len(grids)), key=tally.__getitem__)
         return [(c, Exact(tally[c]) if complete else AtLeast(tally[c], "limit")) for c in useful]
-    clues = _new_clues(puzzle, grids[0])
-    allowance = min(deadline.remaining, 10) / len(clues)
-    counts = [(clue, count(_plus(puzzle, clue), timeout=allowance)) for clue in clues]
+    clues = sorted(_new_clues(puzzle, grids[0]), key=tally.__getitem__)
+    budget = Deadline(min(deadline.remaining, _RANKING_SECONDS))
+    allowance = budget.remaining / min(len(clues), 100)
+    in_time = takewhile(lambda _: budget.remaining > 0, clues)
+    counts = [(clue, count(_plus(puzzle, clue), timeout=allowance)) for clue in in_time]
     return sorted(
         counts, key=lambda pair: pair[1].value if isinstance(pair[1], Exact) else float("inf")
     )
@@ -143,7 +154,7 @@ def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Re
     grids, complete = _listed(puzzle, deadline)
     if len(grids) == 1:
         return _revision(puzzle, puzzle, 0)
-    offers = [_new_clues(puzzle, grid) for grid in grids]
+    offers = list(_offers(puzzle, grids, deadline))
     tally = Counter(clue for offer in offers for clue in offer)
     # A solution with rare clues is the easiest to single out.
     by_rarity = sorted(zip(grids, offers), key=lambda pair: sorted(map(tally.__getitem__, pair[1])))
@@ -156,7 +167,7 @@ def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Re
             with Subsets(
                 puzzle.rules, grid, [[c] for c in offer], deadline, puzzle.clues
             ) as subsets:
-                kept = subsets.dig(subsets.everything, rng)
+                kept = subsets.dig(subsets.everything if small else subsets.cover(rng), rng)
                 if best is None or len(kept) < len(best.added):
                     best = _revision(puzzle, subsets.puzzle(kept), floor)
                 if len(best.added) == floor:

@@ -31,6 +31,7 @@ class Subsets:
         self.rules, self.grid, self.groups, self.deadline = rules, grid, groups, deadline
         self.everything = frozenset(range(len(groups)))
         self.patience, self._fixed = patience, fixed
+        self.last_dug: set[int] | None = None  # unique, for when time runs out in mid-dig
         clues = [*fixed, *(clue for group in groups for clue in group)]
         positions = iter(range(len(fixed), len(clues)))
         self._positions = [[next(positions) for _ in group] for group in groups]
@@ -66,6 +67,14 @@ class Subsets:
         met = {*self.rules.clues_of(rival), *(Clue(cell, value) for cell, value in entries(rival))}
         return frozenset(n for n, group in enumerate(self.groups) if not met.issuperset(group))
 
+    def cover(self, rng: Random) -> set[int]:
+        """A unique subset, grown rival by rival. On a large board that beats digging from all."""
+        kept: set[int] = set()
+        while (rival := self.rival(kept)) is not None:
+            self.deadline.check()
+            kept.add(rng.choice(sorted(self.broken_by(rival))))
+        return kept
+
     def dig(
         self, kept: Iterable[int], rng: Random, floor: int = 0, last: Iterable[int] = ()
     ) -> set[int]:
@@ -84,6 +93,7 @@ class Subsets:
             ):
                 left.difference_update(batch)
                 size -= gone
+                self.last_dug = left
             elif stride > 1:
                 stride //= 2
                 continue

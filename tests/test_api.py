@@ -1,0 +1,74 @@
+"""The public surface. A line of frozen/api.txt may gain optional arguments, and never leaves.
+
+To record an addition: python tests/test_api.py > tests/frozen/api.txt
+"""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import ohno_sat as oh
+from ohno_sat import analysis, grading, hinting, trials
+from ohno_sat.cli.verbs import VERBS
+from ohno_sat.cnf.complete import CompleteCnf
+from ohno_sat.cnf.formula import Formula
+from ohno_sat.generation import generator, setter
+from ohno_sat.measures import MEASURES
+
+# Classes that users receive, with the members that they may rely on; None means the fields.
+MEMBERS = {
+    oh.Puzzle: "rules shape clues board givens accepts text with_clues with_rules with_values",
+    oh.Board: "size cells lines cells_of neighbours symbol name",
+    oh.Family: "board violations encode_rules clues_of validate_clue clue_violations encode_clue "
+    "obeys instructions samplers spec",
+    Formula: "add both connected either exactly holds new",
+    CompleteCnf: "clauses variables cell_variables dimacs",
+    trials.Trial: "setting index grid clues rng deadline puzzle clue_numbers",
+    **dict.fromkeys([oh.results.Exact, oh.results.AtLeast, oh.results.Estimate, trials.Setting]),
+    **dict.fromkeys([analysis.Analysis, analysis.Region, analysis.Unseen, grading.Grade]),
+    **dict.fromkeys([hinting.Hint, generator.Generated, setter.Revision]),
+}
+
+
+def signature(thing):
+    if not callable(thing) or (isinstance(thing, type) and issubclass(thing, BaseException)):
+        return ""
+    found = inspect.signature(thing).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in found]))
+
+
+def fields_of(kind):
+    return getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
+
+
+def surface():
+    for name in oh.__all__:
+        yield name + signature(getattr(oh, name))
+    yield from (f"results.{name}" for name in oh.results.__all__)
+    for kind, members in MEMBERS.items():
+        for name in members.split() if members else fields_of(kind):
+            assert hasattr(kind, name) or name in fields_of(kind)
+            yield f"{kind.__name__}.{name}{signature(getattr(kind, name, None))}"
+    widget = oh.edit()
+    for name in ("puzzle", "mode", "load", "save"):
+        yield f"widget.{name}{signature(getattr(widget, name))}"
+    widget.close()
+    yield from (f"measure {name}{signature(measure)}" for name, measure in MEASURES.items())
+    for name, verb in VERBS.items():
+        for flag, settings in verb.flags:
+            yield f"ohno-sat {name} {flag}" + f" = {settings.get('default')}" * (
+                "default" in settings
+            )
+
+
+def test_the_public_surface_is_the_recorded_one():
+    assert list(surface()) == (Path(__file__).parent / "frozen/api.txt").read_text().splitlines()
+
+
+def test_every_public_function_has_an_example():
+    functions = [getattr(oh, name) for name in oh.__all__]
+    assert [f for f in functions if inspect.isfunction(f) and ">>>" not in f.__doc__] == []
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")

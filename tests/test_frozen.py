@@ -1,0 +1,41 @@
+"""Files that a release wrote. They must open for ever: add new samples, and never edit these."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+
+import ohno_sat as oh
+
+FROZEN = Path(__file__).parent / "frozen"
+
+
+def test_collection_pack_and_grid_of_version_1():
+    puzzles = list(oh.load_all(FROZEN / "collection-v1.jsonl"))
+    assert [(p.rules.spec, p.shape, len(p.clues)) for p in puzzles[5:]] == [
+        ("kuromasu-reds_apart", (13, 1), 1),
+        ("ohno+blues_connected", (2, 3), 3),
+        ("nonogram", (2, 2), 4),
+    ]
+    assert [oh.count(puzzle).value for puzzle in puzzles[:6]] == [1, 1, 1, 1, 1, 2]
+    assert list(oh.load_all(FROZEN / "pack-v1.pack")) == puzzles
+    grids = oh.load_all(FROZEN / "grid-v1.txt", rules="ohno")
+    assert [puzzle.clues for puzzle in grids] == [puzzles[0].clues, puzzles[6].clues]
+
+
+def test_a_curve_of_version_1():
+    curve = pd.read_csv(FROZEN / "uniqueness-v1.csv")
+    now = oh.sweep("ohno", 3, trials=10)
+    assert set(curve) - set(now) == {"format_version"}
+    assert list(oh.plot_uniqueness(curve).lines[0].get_ydata()) == now.share.tolist()
+
+
+def test_results_of_version_1_open_and_extend(tmp_path):
+    """If the new rows differ, trials have changed: raise ``TRIAL_VERSION``."""
+    old = oh.load_results(FROZEN / "results-v1.jsonl").drop(columns="seconds")
+    assert len(old) == 30 and set(old.query("rules == 'sudoku' and clues == 0")["count"]) == {"288"}
+    shutil.copy(FROZEN / "results-v1.jsonl", tmp_path / "results.jsonl")
+    extended = oh.run(FROZEN / "experiment-v1.toml", tmp_path, trials=3, jobs=1)
+    fresh = oh.run(FROZEN / "experiment-v1.toml", trials=3, jobs=1)
+    assert extended.drop(columns="seconds").equals(fresh.drop(columns="seconds"))
+    assert extended.query("trial < 2").drop(columns="seconds").reset_index(drop=True).equals(old)
