@@ -1,0 +1,70 @@
+"""The examples in the manual and in each verb's help really run."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from commands import cli
+
+import ohno_sat as oh
+from ohno_sat.cli.verbs import VERBS
+from ohno_sat.formats.reading import ALIASES, FORMATS
+from ohno_sat.runs.specification import read_experiment
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+@pytest.fixture
+def in_scratch(tmp_path, monkeypatch):
+    (tmp_path / "experiments").mkdir()
+    shutil.copy(ROOT / "experiments/quick.toml", tmp_path / "experiments")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_examples_run_and_its_links_lead_somewhere(page, in_scratch):
+    names = {"__name__": "__main__"}
+    for kind, code in re.findall(r"^```(\w+)\n(.*?)^```", text_of(page), re.M | re.S):
+        if kind == "sh":
+            subprocess.run(["sh", "-ec", code], check=True)
+        elif kind == "python":
+            exec(code, names)
+        elif kind == "toml":
+            assert read_experiment(tomllib.loads(code)).plan
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+            assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
+    for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", text_of(page)):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(page.parent / target), re.M)
+            assert anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_a_verbs_example_runs(verb, in_scratch):
+    Path("puzzle.txt").write_text("2...")
+    Path("attempt.txt").write_text("OOO#")
+    fewer = ["--trials", 2, "--jobs", 1] * (verb == "run")
+    outcome = cli(verb, *shlex.split(VERBS[verb].example), *fewer)
+    assert outcome.status == 0, outcome.err
+
+
+def test_the_manual_names_everything():
+    assert text_of("experiments/quick.toml") in text_of("docs/experiments.md")
+    listings = {"api": oh.__all__, "commands": VERBS, "formats": set(FORMATS) - set(ALIASES)}
+    for page, names in listings.items():
+        assert [n for n in names if not re.search(f"`{n}[` ]", text_of(f"docs/{page}.md"))] == []
