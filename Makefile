@@ -27,7 +27,7 @@ results: $(VENV)/.dev
 	$(BIN)/python experiments/regenerate.py
 
 benchmark: $(VENV)/.benchmark
-	for name in sweep collection generation runs counting; do \
+	for name in sweep collection generation runs estimates counting; do \
 		$(BIN)/python experiments/bench_$$name.py || exit 1; \
 	done
 
