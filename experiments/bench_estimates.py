@@ -3,12 +3,7 @@
 import ohno_sat as oh
 from ohno_sat.trials import cross, draw
 
-CASES = [
-    ("ohno", 10, 8, 100),
-    ("ohno", 12, 14, 100),
-    ("kuromasu", 10, 4, 100),
-    ("binary", 6, 2, 20),
-]
+CASES = [("ohno", 10, 8, 100), ("kuromasu", 12, 3, 20), ("binary", 6, 2, 10)]
 
 
 def main() -> None:

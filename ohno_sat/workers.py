@@ -58,11 +58,11 @@ class Worker:
         return self._owner == os.getpid() and self._process.poll() is None
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
-        import cloudpickle
+        from ohno_sat.shipping import shipped
 
         assert self._process.stdin
         with contextlib.suppress(BrokenPipeError):  # the listener reports the death
-            pickle.dump(cloudpickle.dumps((function, arguments)), self._process.stdin)
+            pickle.dump(shipped((function, arguments)), self._process.stdin)
             self._process.stdin.flush()
 
     def stop(self) -> None:

@@ -75,7 +75,6 @@ def compare(seed):
 
 if __name__ == "__main__":
     number = int(sys.argv[1])
-    tried = Counter(
-        x for found in parallel_map(compare, range(number), core_count()) for x in found
-    )
+    outcomes = parallel_map(compare, range(number), core_count())
+    tried = Counter(what for outcome in outcomes for what in outcome)
     print(f"{number} puzzles agree with brute force: {dict(sorted(tried.items()))}")

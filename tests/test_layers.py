@@ -9,7 +9,7 @@ import ohno_sat
 
 PACKAGE = Path(ohno_sat.__file__).parent
 LAYERS = [
-    "version errors limits deadline files results progress workers grid examples",
+    "version errors limits deadline files results progress shipping workers grid examples",
     "states spaces sat cnf kernel reasoning",
     "rules puzzle",
     "families compiler incremental uniqueness scene ledger effort bands",

@@ -171,6 +171,12 @@ def test_own_rules_and_a_lambda_travel_to_workers():
     assert oh.run(spec, jobs=2)["lambda"].tolist() == [0] * 4
 
 
+def test_a_measure_with_a_cached_helper_travels_too(saved):
+    code = "import functools\n@functools.cache\ndef f(n):\n    return n and n + f(n - 1)\n"
+    own = saved(code + "def total(trial):\n    return f(trial.index)", "own.py")
+    assert oh.run(SMALL | {"measure": f"{own}:total"}, jobs=2).total.tolist() == [0, 1, 3, 6]
+
+
 def test_timed_out_trials_are_kept_and_shown(saved, tmp_path):
     text = 'rules = "binary"\nmeasure = ["threshold", "grade", "time"]\ntimeout = 0\ntrials = 2'
     outcome = cli("run", saved(text, "spec.toml"), "--out", tmp_path, "--jobs", 1)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from ohno_sat.errors import Assumption, Declined, InputError, excerpt, require
+from ohno_sat.shipping import shipped
 from ohno_sat.version import __version__
 from ohno_sat.workers import WorkerDied, next_batch_size
 
@@ -46,7 +47,6 @@ def cluster_map(
     function: Callable[[T], R], items: Iterable[T], client: Any
 ) -> Generator[R, None, None]:
     """Results in any order, with a few batches in flight for each thread of the cluster."""
-    import cloudpickle
     from distributed import KilledWorker, as_completed
 
     source, arrivals = iter(items), as_completed(loop=client.loop)
@@ -59,7 +59,7 @@ def cluster_map(
             if time.monotonic() > counted + 2:  # workers come and go
                 threads, counted = sum(client.nthreads().values()), time.monotonic()
             while len(flying) < 3 * max(1, threads) and (batch := list(islice(source, size))):
-                work = cloudpickle.dumps((function, batch))
+                work = shipped((function, batch))
                 flying.add(future := client.submit(_apply, __version__, work, pure=False))
                 arrivals.add(future)
             if not flying:
