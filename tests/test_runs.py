@@ -246,6 +246,12 @@ def test_committed_results_are_those_of_their_specification(path):
     assert header["series"] == [series.identity() for series, _ in plan.values()]
 
 
+@pytest.mark.parametrize("address", ["", "no port", "tcpp://127.0.0.1:1"])
+def test_a_malformed_scheduler_address_is_refused(address):
+    with pytest.raises(ValueError, match="scheduler"):
+        oh.run(SMALL, scheduler=address)
+
+
 def test_dask_gives_the_same_rows_though_a_worker_dies(spec, undisturbed, tmp_path):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}

@@ -75,6 +75,9 @@ def test_a_slow_count_neither_blocks_nor_shows_late(drive):
 
 def test_sizes_rules_and_pictures(drive):
     do = drive(oh.parse(UNIQUE))
+    do.report("band")
+    do("clue", index=1)
+    do("reveal", index=1, solution=0)
     do("resize", height=2)
     do("switch", name="reds_apart", on=True)
     assert do.widget.puzzle == oh.parse(".1..\n..1.", rules="ohno+reds_apart")

@@ -1,6 +1,8 @@
 """Map a function over a Dask cluster."""
 
+import logging
 import pickle
+import re
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -25,14 +27,25 @@ def connected(scheduler: Any) -> Iterator[Any]:
     if isinstance(scheduler, distributed.Client):
         yield scheduler
         return
+    log = logging.getLogger("distributed.client")
+    level = log.level
     try:
-        if not scheduler:  # Dask would start a cluster of its own
-            raise ValueError("expected an address such as tcp://127.0.0.1:8786")
-        client = distributed.Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"scheduler {excerpt(scheduler)}: {error}") from None
-    with client:
-        yield client
+        log.setLevel(logging.CRITICAL)  # it logs a traceback for what we report in one line
+        with _client(distributed, scheduler) as client:
+            yield client
+    finally:
+        log.setLevel(level)
+
+
+def _client(distributed: Any, address: Any) -> Any:
+    try:
+        # Left to Dask, a malformed address hangs at exit, and an empty one starts a cluster.
+        if not isinstance(address, str) or not re.fullmatch(r"(\w+://)?\S+:\d+\S*", address):
+            raise ValueError("expected a Client, or an address such as tcp://127.0.0.1:8786")
+        distributed.comm.get_address_host_port(address)
+        return distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"scheduler {excerpt(address)}: {error}") from None
 
 
 def _apply(version: str, work: bytes) -> tuple[list[Any], float]:
@@ -71,7 +84,7 @@ def cluster_map(
     except KilledWorker:
         raise WorkerDied("a trial keeps killing Dask workers; it may need more memory") from None
     except (CancelledError, OSError) as error:
-        raise Declined(f"lost the Dask scheduler; the same command resumes ({error})") from None
+        raise Declined("lost the Dask scheduler; the same command resumes") from error
     finally:
         for future in flying:
             future.release()
