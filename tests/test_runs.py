@@ -24,7 +24,15 @@ measure = ["threshold", { name = "counts", points = 3 }, "slow.py:slow"]
 trials = 40
 seed = 7
 """
-SLOW = "import time\n\ndef slow(trial):\n    time.sleep(0.01)\n    return trial.rng.random()\n"
+SLOW = """\
+import os, time
+
+def slow(trial):
+    time.sleep(0.01)
+    while trial.index == 39 and os.path.exists(__file__ + ".hold"):
+        time.sleep(0.01)
+    return trial.rng.random()
+"""
 SMALL = {"shape": "3x3", "trials": 4}
 
 
@@ -55,6 +63,14 @@ def undisturbed(spec):
     return oh.run(spec, jobs=1)
 
 
+@pytest.fixture
+def release(spec, undisturbed):
+    """The last trial waits for this call, so that a run cannot end before it is disturbed."""
+    (hold := spec.with_name("slow.py.hold")).touch()
+    yield hold.unlink
+    hold.unlink(missing_ok=True)
+
+
 def test_rows_agree_with_a_sweep(undisturbed):
     curve = oh.uniqueness_curve(undisturbed)
     assert curve.share.tolist() == oh.sweep(["ohno", "binary"], 4, trials=40, seed=7).share.tolist()
@@ -62,7 +78,7 @@ def test_rows_agree_with_a_sweep(undisturbed):
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes_to_the_same_rows(spec, undisturbed, tmp_path, sent):
+def test_a_stopped_run_resumes_to_the_same_rows(spec, undisturbed, release, tmp_path, sent):
     process = start("run", spec, "--out", tmp_path, "--jobs", 2)
     moment = random.Random(sent).randint(5, 100)
     wait_until(lambda: lines_in(tmp_path) > moment)
@@ -72,16 +88,18 @@ def test_a_stopped_run_resumes_to_the_same_rows(spec, undisturbed, tmp_path, sen
     assert process.returncode == {signal.SIGKILL: -9, signal.SIGINT: 130}[sent]
     wait_until(lambda: not any(c.is_running() and c.status() != "zombie" for c in children))
     assert 0 < len(oh.load_results(tmp_path)) < len(undisturbed)
+    release()
     assert_same(oh.run(spec, tmp_path, jobs=2), undisturbed)
 
 
-def test_a_dead_worker_is_replaced_and_a_second_writer_refused(spec, undisturbed, tmp_path):
+def test_a_dead_worker_is_replaced_and_a_second_writer_refused(
+    spec, undisturbed, release, tmp_path
+):
     process = start("run", spec, "--out", tmp_path, "--jobs", 2)
     wait_until(lambda: lines_in(tmp_path) > 5)
-    process.send_signal(signal.SIGSTOP)
     psutil.Process(process.pid).children()[0].kill()
     second = cli("run", spec, "--out", tmp_path)
-    process.send_signal(signal.SIGCONT)
+    release()
     assert second.status == 2 and "another run is writing" in second.err
     process.communicate()
     assert process.returncode == 0
@@ -252,7 +270,7 @@ def test_a_malformed_scheduler_address_is_refused(address):
         oh.run(SMALL, scheduler=address)
 
 
-def test_dask_gives_the_same_rows_though_a_worker_dies(spec, undisturbed, tmp_path):
+def test_dask_gives_the_same_rows_though_a_worker_dies(spec, undisturbed, release, tmp_path):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with (
@@ -263,7 +281,7 @@ def test_dask_gives_the_same_rows_though_a_worker_dies(spec, undisturbed, tmp_pa
         process = start("run", spec, "--out", tmp_path, "--scheduler", cluster.scheduler_address)
         wait_until(lambda: lines_in(tmp_path) > 10)
         os.kill(victim, signal.SIGKILL)
-        assert lines_in(tmp_path) < 240
+        release()
         error = process.communicate(timeout=120)[1]
         assert process.returncode == 0, error
         assert_same(oh.load_results(tmp_path), undisturbed)

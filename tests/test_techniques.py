@@ -75,7 +75,7 @@ def test_the_ledger_adds_up_as_defined():
 
 
 def test_hidden_singles_alone_cost_two_more():
-    # Two 1s and nothing else cannot be unique, but this much follows: four 1s in all.
+    # The last 1 is a hidden single, and nothing else follows.
     puzzle = oh.parse("1...\n..1.\n.1..\n....", rules="sudoku")
     assert keep_ledger(reasoner_for(puzzle)).score == 1 + 6 / 1 + 2
 

@@ -63,7 +63,8 @@ def test_a_slow_count_neither_blocks_nor_shows_late(drive):
     do = drive(oh.Puzzle(oh.family("kuromasu"), 20))
     do.report("undecided")
     (counting,) = set(psutil.Process().children()) - others
-    seen = []
+    seen, before = [], counting.cpu_times().user
+    wait_until(lambda: counting.cpu_times().user > before + 0.2)
     do.widget.observe(lambda change: seen.append(change["new"]), "_state")
     do.widget.puzzle = oh.parse("2...")
     do.report("band")

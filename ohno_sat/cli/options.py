@@ -77,6 +77,9 @@ SOLVER = flag(
     metavar="NAME",
 )
 TIMEOUT = number("--timeout", "seconds allowed for each puzzle", 0, float, metavar="S")
+TIMEOUT_60 = number(
+    "--timeout", "seconds for each puzzle (default 60)", 0, float, default=60, metavar="S"
+)
 SEED = number("--seed", "seed for the random choices (default 0)", -math.inf, default=0)
 JOBS = number("--jobs", "processes to use (default 1)", default=1)
 MEMORY = number(

@@ -20,7 +20,7 @@ def load_function(reference: str, folder: Path) -> Callable[..., Any]:
     home, _, name = reference.rpartition(":")
     try:
         if home.endswith(".py"):
-            names = runpy.run_path(str(folder / home), run_name=f"<{home}>")
+            names = runpy.run_path(str((folder / home).resolve()), run_name=f"<{home}>")
         else:
             names = vars(importlib.import_module(home))
     except Exception as error:

@@ -12,22 +12,29 @@ class BoardView {
     this.margins = puzzle.lines.map((_, n) =>
       el("div", { role: n < puzzle.height ? "rowheader" : "columnheader", class: "ohno-margin" }),
     );
-    const { height, width } = puzzle, lined = puzzle.look === "shading";
+    const { height, width } = puzzle,
+      lined = puzzle.look === "shading";
     const row = (...cells) => el("div", { role: "row" }, ...cells);
     const rows = range(height).map((r) =>
       row(...(lined ? [this.margins[r]] : []), ...this.cells.slice(r * width, (r + 1) * width)),
     );
     if (lined) rows.unshift(row(el("div"), ...this.margins.slice(height)));
     const label = `${puzzle.rules} board, ${height} by ${width}`;
-    this.grid = el("div", { role: "grid", "aria-label": label, class: `ohno-${puzzle.look}` }, ...rows);
+    this.grid = el(
+      "div",
+      { role: "grid", "aria-label": label, class: `ohno-${puzzle.look}` },
+      ...rows,
+    );
     this.grid.style.gridTemplateColumns = `${lined ? "auto " : ""}repeat(${width}, var(--cell))`;
     this.grid.addEventListener("keydown", (event) => this.key(event));
     this.node = el("div", { class: "ohno-board" }, this.grid);
   }
 
   makeCell(i) {
-    const p = this.puzzle, [high, wide] = p.box ?? [p.height, p.width];
-    const r = Math.floor(i / p.width), c = i % p.width;
+    const p = this.puzzle,
+      [high, wide] = p.box ?? [p.height, p.width];
+    const r = Math.floor(i / p.width),
+      c = i % p.width;
     const cell = el("div", { role: "gridcell", tabindex: i ? -1 : 0, "data-index": i });
     const heavy = {
       top: r === 0,
@@ -35,7 +42,9 @@ class BoardView {
       bottom: (r + 1) % high === 0 || r === p.height - 1,
       right: (c + 1) % wide === 0 || c === p.width - 1,
     };
-    cell.dataset.heavy = Object.keys(heavy).filter((side) => heavy[side]).join(" ");
+    cell.dataset.heavy = Object.keys(heavy)
+      .filter((side) => heavy[side])
+      .join(" ");
     const activate = (event) => {
       const wasSelected = this.selected === i && this.touched;
       this.select(i);
@@ -51,7 +60,8 @@ class BoardView {
     });
     cell.addEventListener("click", (event) => this.pressed === i || activate(event));
     cell.addEventListener("pointerenter", (event) => {
-      if (event.buttons && this.pressed != null && p.look === "shading") this.on.drag(i, this.pressed);
+      if (event.buttons && this.pressed != null && p.look === "shading")
+        this.on.drag(i, this.pressed);
     });
     cell.addEventListener("contextmenu", (event) => event.preventDefault());
     return cell;
@@ -68,13 +78,17 @@ class BoardView {
   }
 
   key(event) {
-    const { height, width } = this.puzzle, i = this.selected;
+    const { height, width } = this.puzzle,
+      i = this.selected;
     const clamp = (n, size) => Math.max(0, Math.min(size - 1, n));
     if (event.altKey || ((event.ctrlKey || event.metaKey) && !"zZyY".includes(event.key))) return;
     if (event.key in MOVES) {
       const [down, right] = MOVES[event.key];
-      this.select(clamp(Math.floor(i / width) + down, height) * width + clamp((i % width) + right, width));
-    } else if (event.key === " " || event.key === "Enter") this.on.activate(i, event.shiftKey, true);
+      this.select(
+        clamp(Math.floor(i / width) + down, height) * width + clamp((i % width) + right, width),
+      );
+    } else if (event.key === " " || event.key === "Enter")
+      this.on.activate(i, event.shiftKey, true);
     else if (!this.on.key(i, event)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -82,12 +96,15 @@ class BoardView {
 
   // seen: a count for each blue; notes: pencil marks; marks: a name for each set of places.
   draw({ values, seen = null, everyCount = false, notes = [], marks = {} }) {
-    const p = this.puzzle, sets = Object.entries(marks).map(([name, list]) => [name, new Set(list)]);
+    const p = this.puzzle,
+      sets = Object.entries(marks).map(([name, list]) => [name, new Set(list)]);
     const marksAt = (place) => sets.filter(([, set]) => set.has(place)).map(([name]) => name);
     this.cells.forEach((cell, i) => {
-      const position = p.values.indexOf(values[i]), number = p.numbers[i], given = p.givens[i] !== null;
+      const position = p.values.indexOf(values[i]),
+        number = p.numbers[i],
+        given = p.givens[i] !== null;
       const count = seen && values[i] === BLUE && (number !== null || everyCount) ? seen[i] : null;
-      const pencilled = position < 0 ? notes[i] ?? [] : [];
+      const pencilled = position < 0 ? (notes[i] ?? []) : [];
       const words = [
         p.names[position] ?? "undecided",
         number !== null && `number ${number}`,
@@ -101,7 +118,10 @@ class BoardView {
       if (cell.getAttribute("aria-label") === label) return;
       cell.setAttribute("aria-label", label);
       cell.dataset.value = position < 0 ? "" : position;
-      cell.className = [given && "given", ...marksAt(i)].filter(Boolean).map((n) => `ohno-${n}`).join(" ");
+      cell.className = [given && "given", ...marksAt(i)]
+        .filter(Boolean)
+        .map((n) => `ohno-${n}`)
+        .join(" ");
       cell.replaceChildren(...this.content(position, number, count, pencilled));
     });
     if (p.look === "shading") this.drawMargins(marksAt);
@@ -118,15 +138,20 @@ class BoardView {
     if (p.look === "symbols") return [p.symbols[position] ?? ""];
     if (number === null) return count === null ? [] : [el("small", {}, count)];
     if (count === null || count === number) return [el("b", {}, number)];
-    return [el("small", {}, `${count}/`), el("b", { class: number > 9 ? "ohno-long" : "" }, number)];
+    return [
+      el("small", {}, `${count}/`),
+      el("b", { class: number > 9 ? "ohno-long" : "" }, number),
+    ];
   }
 
   drawMargins(marksAt) {
     const p = this.puzzle;
     this.margins.forEach((margin, n) => {
-      const runs = p.lines[n]?.length === 0 ? [0] : p.lines[n] ?? ["?"];
+      const runs = p.lines[n]?.length === 0 ? [0] : (p.lines[n] ?? ["?"]);
       margin.replaceChildren(...runs.map((run) => el("span", {}, run)));
-      margin.className = ["margin", ...marksAt(p.givens.length + n)].map((m) => `ohno-${m}`).join(" ");
+      margin.className = ["margin", ...marksAt(p.givens.length + n)]
+        .map((m) => `ohno-${m}`)
+        .join(" ");
     });
     const widest = Math.max(...this.margins.slice(0, p.height).map((m) => m.children.length));
     this.grid.style.setProperty("--columns", p.width + 0.7 * widest + 0.3);

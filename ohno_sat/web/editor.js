@@ -1,6 +1,8 @@
 // Edit a puzzle. Python owns it: send(action, arguments) asks for a change, and show() follows.
 
-const FROM_SOLUTION = "From solution", DRAW = "Draw", NUMBER = "Number";
+const FROM_SOLUTION = "From solution",
+  DRAW = "Draw",
+  NUMBER = "Number";
 
 class Editor {
   constructor(send, { presets, formats }) {
@@ -15,7 +17,9 @@ class Editor {
     this.verdict = el("p", { role: "status", class: "ohno-verdict" });
     this.notice = el("p", { role: "alert", class: "ohno-status" });
     this.flipper = button("", () => this.flip());
-    this.adviser = button("Add best clue", () => this.act("accept", { revision: this.state.revision }));
+    this.adviser = button("Add best clue", () =>
+      this.act("accept", { revision: this.state.revision }),
+    );
     this.node = el(
       "div",
       { class: "ohno-editor" },
@@ -23,7 +27,11 @@ class Editor {
       this.brushes,
       this.stage,
       this.verdict,
-      bar(this.flipper, this.adviser, ...["Undo", "Clear"].map((n) => button(n, () => this.act(n.toLowerCase())))),
+      bar(
+        this.flipper,
+        this.adviser,
+        ...["Undo", "Clear"].map((n) => button(n, () => this.act(n.toLowerCase()))),
+      ),
       this.notice,
       this.files(formats),
     );
@@ -45,7 +53,11 @@ class Editor {
   }
 
   files(formats) {
-    const text = el("textarea", { rows: 5, "aria-label": "Puzzle text", placeholder: "A puzzle or its URL" });
+    const text = el("textarea", {
+      rows: 5,
+      "aria-label": "Puzzle text",
+      placeholder: "A puzzle or its URL",
+    });
     const format = select("Format", [...formats, "pack"], () => {});
     const load = async (name, bytes) => {
       const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -64,7 +76,9 @@ class Editor {
       if (content) use(Uint8Array.from(atob(content), (c) => c.charCodeAt(0)));
     };
     const download = (bytes) => {
-      const suffix = { jsonl: "jsonl", non: "non", pack: "pack", "ohno-json": "json" }[format.value];
+      const suffix = { jsonl: "jsonl", non: "non", pack: "pack", "ohno-json": "json" }[
+        format.value
+      ];
       const href = URL.createObjectURL(new Blob([bytes]));
       el("a", { href, download: `puzzle.${suffix ?? "txt"}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -74,10 +88,16 @@ class Editor {
       {},
       el("summary", {}, "Load and save"),
       text,
-      bar(button("Load text", () => load("text", new TextEncoder().encode(text.value))), file),
+      bar(
+        button("Load text", () => load("text", new TextEncoder().encode(text.value))),
+        file,
+      ),
       bar(
         format,
-        button("Show text", write((bytes) => (text.value = new TextDecoder().decode(bytes)))),
+        button(
+          "Show text",
+          write((bytes) => (text.value = new TextDecoder().decode(bytes))),
+        ),
         button("Download", write(download)),
       ),
     );
@@ -102,14 +122,18 @@ class Editor {
   }
 
   drawSettings() {
-    const p = this.state.puzzle, focused = this.settings.querySelector(":focus")?.name;
+    const p = this.state.puzzle,
+      focused = this.settings.querySelector(":focus")?.name;
     const presets = [...new Set([...this.presets, p.rules])];
     const preset = select("Rules", presets, () => this.act("rules", { spec: preset.value }));
     Object.assign(preset, { value: p.rules, name: "rules" });
     const side = (name) => {
       const step = p.checker === "binary" ? 2 : 1;
       const onchange = (event) => this.act("resize", { [name]: Number(event.target.value) });
-      return labelled(name, el("input", { type: "number", name, min: step, step, value: p[name], onchange }));
+      return labelled(
+        name,
+        el("input", { type: "number", name, min: step, step, value: p[name], onchange }),
+      );
     };
     const switches = Object.entries(p.switches).map(([name, on]) => {
       const onchange = () => this.act("switch", { name, on: !on });
@@ -122,16 +146,22 @@ class Editor {
 
   drawBrushes() {
     const { look, names } = this.state.puzzle;
-    const labels = { shading: [DRAW, FROM_SOLUTION], discs: [FROM_SOLUTION, ...names, NUMBER] }[look];
+    const labels = { shading: [DRAW, FROM_SOLUTION], discs: [FROM_SOLUTION, ...names, NUMBER] }[
+      look
+    ];
     const all = labels ?? [FROM_SOLUTION, ...names];
     const extra = look === "discs" ? [this.number] : [];
-    this.brushes.replaceChildren(...all.map((label) => button(label, () => this.pick(label))), ...extra);
+    this.brushes.replaceChildren(
+      ...all.map((label) => button(label, () => this.pick(label))),
+      ...extra,
+    );
     this.pick(all.includes(this.brush) && look !== "shading" ? this.brush : all[0]);
   }
 
   pick(brush) {
     this.brush = brush;
-    for (const node of this.brushes.querySelectorAll("button")) press(node, node.textContent === brush);
+    for (const node of this.brushes.querySelectorAll("button"))
+      press(node, node.textContent === brush);
   }
 
   // A click places the brush's clue, or removes the clue if that is already there.
@@ -150,7 +180,8 @@ class Editor {
   }
 
   key(index, event) {
-    const p = this.state.puzzle, digit = /^\d$/.test(event.key) ? +event.key : null;
+    const p = this.state.puzzle,
+      digit = /^\d$/.test(event.key) ? +event.key : null;
     let clue = { value: valueOfKey(p, event.key) };
     if (digit !== null && p.look === "discs")
       clue = { value: BLUE, number: this.typed(index, digit, p.height + p.width) };
@@ -170,9 +201,10 @@ class Editor {
 
   draw() {
     // While a change is on its way, the last report describes another puzzle.
-    const { puzzle: p, picture } = this.state, report = this.waiting ? {} : this.state.report;
+    const { puzzle: p, picture } = this.state,
+      report = this.waiting ? {} : this.state.report;
     const { solutions = [], undecided = [], conflict = [], suggestion } = report;
-    const shown = this.showing === null ? undefined : solutions[this.showing] ?? solutions[0];
+    const shown = this.showing === null ? undefined : (solutions[this.showing] ?? solutions[0]);
     const drawn = p.givens.map((given, i) => given ?? (picture?.[i] || null));
     this.board.draw({
       values: shown ?? drawn,
@@ -182,7 +214,8 @@ class Editor {
     const advice = suggestion ? [el("span", {}, suggestion.text)] : [];
     this.verdict.replaceChildren(el("b", {}, report.text ?? "Counting…"), ...advice);
     const next = shown ? solutions.indexOf(shown) + 1 : 0;
-    this.flipper.textContent = shown && next >= solutions.length ? "Hide solution" : `Solution ${next + 1}`;
+    this.flipper.textContent =
+      shown && next >= solutions.length ? "Hide solution" : `Solution ${next + 1}`;
     this.flipper.disabled = !solutions.length;
     this.adviser.disabled = !suggestion;
   }

@@ -32,7 +32,9 @@ class Game {
   }
 
   place(moves, merged = false) {
-    const open = moves.filter(([i, value]) => this.puzzle.givens[i] === null && this.values[i] !== value);
+    const open = moves.filter(
+      ([i, value]) => this.puzzle.givens[i] === null && this.values[i] !== value,
+    );
     const values = [...this.values];
     for (const [i, value] of open) values[i] = value;
     if (open.length) this.step({ ...this.now, values }, merged);
@@ -48,7 +50,9 @@ class Game {
   note(i, value) {
     if (this.values[i] !== null) return;
     const held = this.now.notes[i] ?? [];
-    const toggled = this.puzzle.values.filter((v) => value !== null && held.includes(v) !== (v === value));
+    const toggled = this.puzzle.values.filter(
+      (v) => value !== null && held.includes(v) !== (v === value),
+    );
     this.step({ ...this.now, notes: { ...this.now.notes, [i]: toggled } });
   }
 

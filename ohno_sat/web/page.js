@@ -21,7 +21,9 @@ function storedHint({ puzzle: p, hints, verdict, solutions }, values) {
   }
   if (verdict === "unique") return plainHint("Every cell is right. Press Check.");
   const chooses = hints.at(-1)?.technique === "ambiguous";
-  return plainHint(chooses ? "The clues force nothing more: any valid grid wins." : "No hint is stored.");
+  return plainHint(
+    chooses ? "The clues force nothing more: any valid grid wins." : "No hint is stored.",
+  );
 }
 
 function storedFaults({ solutions }, values) {
@@ -30,7 +32,8 @@ function storedFaults({ solutions }, values) {
 }
 
 function startPage(main, entries) {
-  const players = new Map(), stage = el("div");
+  const players = new Map(),
+    stage = el("div");
   const names = entries.map(({ caption, puzzle: p, band }) =>
     [`${caption}: ${p.rules} ${p.height}x${p.width}`, band].filter(Boolean).join(", "),
   );
@@ -63,4 +66,7 @@ function startPage(main, entries) {
   show(0);
 }
 
-startPage(document.querySelector("main"), JSON.parse(document.getElementById("entries").textContent));
+startPage(
+  document.querySelector("main"),
+  JSON.parse(document.getElementById("entries").textContent),
+);

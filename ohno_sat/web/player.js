@@ -37,11 +37,16 @@ class Player {
       pause: button("Pause", () => this.togglePause()),
     };
     const { undo, redo, reset, check, hint, pause } = this.buttons;
-    const keys = "Arrows move, Space cycles, Delete clears. H hint, C check, Z undo, Y redo, P pause";
+    const keys =
+      "Arrows move, Space cycles, Delete clears. H hint, C check, Z undo, Y redo, P pause";
     this.node = el(
       "div",
       { class: "ohno-player" },
-      bar(this.clock, pause, button("New puzzle", () => this.ask(() => this.host.another()))),
+      bar(
+        this.clock,
+        pause,
+        button("New puzzle", () => this.ask(() => this.host.another())),
+      ),
       el("div", { class: "ohno-stage" }, this.board.node, this.cover),
       ...(this.hasKeypad ? this.keypad() : []),
       bar(undo, redo, reset, check, hint),
@@ -53,12 +58,16 @@ class Player {
   }
 
   keypad() {
-    const p = this.puzzle, enter = (value) => () => this.enter(this.board.selected, value);
+    const p = this.puzzle,
+      enter = (value) => () => this.enter(this.board.selected, value);
     const toggle = (label, name) => (this.buttons[name] = button(label, () => this.toggle(name)));
     const digits = bar(...p.values.map((value, n) => button(p.symbols[n], enter(value))));
     digits.classList.add("ohno-keypad");
     const automatic = p.checker === "sudoku" ? [toggle("Candidates", "automatic")] : [];
-    return [digits, bar(button("Erase", enter(null)), toggle("Pencil", "pencilling"), ...automatic)];
+    return [
+      digits,
+      bar(button("Erase", enter(null)), toggle("Pencil", "pencilling"), ...automatic),
+    ];
   }
 
   toggle(name) {
@@ -74,9 +83,12 @@ class Player {
   }
 
   key(i, event) {
-    const p = this.puzzle, key = event.key.toLowerCase();
+    const p = this.puzzle,
+      key = event.key.toLowerCase();
     const long = p.values.length > 9 && /^\d$/.test(key);
-    const value = long ? this.typed(i, +key, p.values.length) || undefined : valueOfKey(p, event.key);
+    const value = long
+      ? this.typed(i, +key, p.values.length) || undefined
+      : valueOfKey(p, event.key);
     if (value !== undefined) {
       if (long && value > 9 && this.pencilling) this.game.undo(); // the first digit's mark
       this.enter(i, value);
@@ -132,17 +144,24 @@ class Player {
   }
 
   check(quietly = false) {
-    const finished = this.game.asFinished, values = this.game.values;
+    const finished = this.game.asFinished,
+      values = this.game.values;
     const open = values.filter((value) => value === null).length;
     const report = (faults) => {
-      const text = faults.slice(0, 3).map((fault) => fault.message).join("; ");
+      const text = faults
+        .slice(0, 3)
+        .map((fault) => fault.message)
+        .join("; ");
       const more = faults.length > 3 ? `; and ${faults.length - 3} more` : "";
       if (!faults.length) this.say(`No fault so far. Cells left: ${open}.`);
       else this.say(`Not yet: ${text}${more}.`, { wrong: faults.flatMap((fault) => fault.cells) });
     };
     const partly = () => (quietly ? this.say("") : this.ask(() => this.faults(values), report));
     if (finished.includes(null)) return partly();
-    this.ask(() => this.faults(finished), (faults) => (faults.length ? partly() : this.win()));
+    this.ask(
+      () => this.faults(finished),
+      (faults) => (faults.length ? partly() : this.win()),
+    );
   }
 
   hint() {
@@ -170,7 +189,11 @@ class Player {
   summary() {
     const { band, techniques } = this.host.briefing() ?? {};
     const used = Object.entries(techniques ?? {}).map(([name, times]) => `${name} (${times})`);
-    const facts = [`Score ${this.puzzle.score}`, `Hints ${this.game.hintsUsed}`, band && `Band ${band}`];
+    const facts = [
+      `Score ${this.puzzle.score}`,
+      `Hints ${this.game.hintsUsed}`,
+      band && `Band ${band}`,
+    ];
     return [
       el("p", {}, el("b", {}, facts.filter(Boolean).join(" · "))),
       ...(used.length ? [el("p", {}, `Techniques needed: ${used.join(", ")}`)] : []),
@@ -178,7 +201,8 @@ class Player {
   }
 
   draw() {
-    const { game, puzzle: p, buttons } = this, idle = Boolean(this.paused || this.won);
+    const { game, puzzle: p, buttons } = this,
+      idle = Boolean(this.paused || this.won);
     game.running = this.ticker && !idle;
     this.board.draw({
       values: this.won && p.look === "shading" ? game.values.map((v) => v || null) : game.values,
@@ -198,6 +222,7 @@ class Player {
     buttons.reset.disabled = this.paused;
     buttons.check.disabled = buttons.hint.disabled = idle;
     buttons.pause.disabled = this.won;
-    for (const name of ["pencilling", "automatic"]) if (buttons[name]) press(buttons[name], !!this[name]);
+    for (const name of ["pencilling", "automatic"])
+      if (buttons[name]) press(buttons[name], !!this[name]);
   }
 }

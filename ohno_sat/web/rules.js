@@ -1,12 +1,17 @@
 // The rules of the built-in families. Values are in reading order, with null for an empty cell.
 // On a full board the faults are those of the Python checker; on a partial one, only sure faults.
 
-const RED = 0, BLUE = 1, FILLED = 1;
+const RED = 0,
+  BLUE = 1,
+  FILLED = 1;
 
 const cellName = (p, i) => `r${Math.floor(i / p.width) + 1}c${(i % p.width) + 1}`;
 
 function cellNames(p, cells) {
-  const names = cells.slice(0, 6).map((i) => cellName(p, i)).join(", ");
+  const names = cells
+    .slice(0, 6)
+    .map((i) => cellName(p, i))
+    .join(", ");
   return cells.length > 6 ? `${names} and ${cells.length - 6} more` : names;
 }
 
@@ -23,7 +28,8 @@ function unitsOf(p) {
   const [high, wide] = p.box;
   const boxes = range(p.width).map((n) => ({ axis: "box", name: `box ${n + 1}`, cells: [] }));
   for (const i of range(p.givens.length)) {
-    const r = Math.floor(i / p.width), c = i % p.width;
+    const r = Math.floor(i / p.width),
+      c = i % p.width;
     boxes[Math.floor(r / high) * high + Math.floor(c / wide)].cells.push(i);
   }
   return [...linesOf(p), ...boxes];
@@ -51,14 +57,15 @@ function sightOf(p, passes) {
 }
 
 function blueRegions(p, values) {
-  const visited = new Set(), regions = [];
+  const visited = new Set(),
+    regions = [];
   values.forEach((value, start) => {
     if (value !== BLUE || visited.has(start)) return;
     const region = [start];
     visited.add(start);
     for (const i of region)
       for (const j of neighbours(p, i))
-        if (values[j] !== RED && !visited.has(j)) visited.add(j), region.push(j);
+        if (values[j] !== RED && !visited.has(j)) (visited.add(j), region.push(j));
     regions.push(region.filter((i) => values[i] === BLUE));
   });
   return regions.sort((a, b) => b.length - a.length);
@@ -66,9 +73,11 @@ function blueRegions(p, values) {
 
 const CHECKERS = {
   ohno(p, values, fault) {
-    const least = sightOf(p, (i) => values[i] === BLUE), most = sightOf(p, (i) => values[i] !== RED);
+    const least = sightOf(p, (i) => values[i] === BLUE),
+      most = sightOf(p, (i) => values[i] !== RED);
     values.forEach((value, i) => {
-      const wanted = p.numbers[i], name = cellName(p, i);
+      const wanted = p.numbers[i],
+        name = cellName(p, i);
       const reds = neighbours(p, i).filter((j) => values[j] === RED);
       if (value === BLUE && wanted !== null && (least[i] > wanted || most[i] < wanted)) {
         const short = least[i] < wanted && least[i] < most[i];
@@ -100,7 +109,8 @@ const CHECKERS = {
           }
       }
       if (!p.switches.distinct_lines || held.includes(null)) continue;
-      const key = line.axis + held, twin = firstLike.get(key);
+      const key = line.axis + held,
+        twin = firstLike.get(key);
       if (!twin) firstLike.set(key, line);
       else {
         const both = [...twin.cells, ...line.cells];
@@ -112,7 +122,13 @@ const CHECKERS = {
   nonogram(p, values, fault) {
     linesOf(p).forEach((line, n) => {
       const runs = p.lines[n];
-      if (runs && !runsFit(runs, line.cells.map((i) => values[i])))
+      if (
+        runs &&
+        !runsFit(
+          runs,
+          line.cells.map((i) => values[i]),
+        )
+      )
         fault("runs", line.cells, `${line.name} cannot have runs ${runs.join(" ") || 0}`);
     });
   },
@@ -133,7 +149,9 @@ function runsFit(runs, held) {
   let places = new Set([0]);
   for (const value of [...held, 0]) {
     const next = [...places].flatMap((at) => (pattern[at] === 0 ? [at, at + 1] : [at + 1]));
-    places = new Set(next.filter((at) => at < pattern.length && (value ?? pattern[at]) === pattern[at]));
+    places = new Set(
+      next.filter((at) => at < pattern.length && (value ?? pattern[at]) === pattern[at]),
+    );
   }
   return places.has(pattern.length - 1);
 }

@@ -1,8 +1,11 @@
 // The notebook widget: the editor and the player, joined to Python by messages.
 
 function render({ model, el: root }) {
-  const calls = new Map(), view = Math.random().toString(36).slice(2);
-  let sent = 0, player = null, played = null;
+  const calls = new Map(),
+    view = Math.random().toString(36).slice(2);
+  let sent = 0,
+    player = null,
+    played = null;
 
   function send(action, values = {}) {
     const id = `${view}/${sent++}`;
@@ -26,7 +29,8 @@ function render({ model, el: root }) {
     settle();
   }
 
-  const editor = new Editor(send, model.get("_choices")), stage = el("div");
+  const editor = new Editor(send, model.get("_choices")),
+    stage = el("div");
   const host = {
     hint: (values) => send("hint", { values }),
     faults: (values) => send("faults", { values }),
@@ -41,7 +45,8 @@ function render({ model, el: root }) {
   );
 
   function show() {
-    const state = model.get("_state"), playing = model.get("mode") === "play";
+    const state = model.get("_state"),
+      playing = model.get("mode") === "play";
     tabs.forEach((tab, n) => press(tab, n === Number(playing)));
     if (playing && played !== state.revision) {
       if (player) player.shown = false;
