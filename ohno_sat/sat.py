@@ -7,7 +7,7 @@ from typing import Any
 from ohno_sat.deadline import Deadline
 from ohno_sat.errors import InputError, one_of
 
-DEFAULT_SOLVER = "minisat22"  # narrowly the fastest in experiments/solvers.toml
+DEFAULT_SOLVER = "minisat22"  # ahead or level in each family of experiments/solvers.toml
 SOLVERS = (
     "cadical153",
     "cadical195",
