@@ -16,7 +16,6 @@ class Ledger:
     score: float = 0
     techniques: Counter[str] = field(default_factory=Counter)
     advanced_steps: int = 0
-    top_tier: int = 1
     finished: bool = False
 
 
@@ -83,7 +82,6 @@ def keep_ledger(reasoner: Reasoner, highest: int = 4, solution: Grid | None = No
             ledger.techniques[step[0]] += 1
             ledger.score += STUCK_COST[step[1]]
             ledger.advanced_steps += 1
-            ledger.top_tier = max(ledger.top_tier, step[1])
         else:
             return ledger
     ledger.finished = True

@@ -96,6 +96,13 @@ class Estimate:
 Count = Exact | AtLeast | Estimate
 
 
+def stated_number(result: Count) -> int:
+    """The number in a result, for tables that show its ``kind`` beside it."""
+    if isinstance(result, Exact):
+        return result.value
+    return result.found if isinstance(result, AtLeast) else result.about
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a count. ``result`` holds what was proved until then."""
 

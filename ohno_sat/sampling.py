@@ -6,8 +6,7 @@ from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
 
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
-from ohno_sat.counting.blocking import enumerate_grids
+from ohno_sat.counting.blocking import solutions
 from ohno_sat.counting.dives import dive
 from ohno_sat.deadline import NEVER, Deadline
 from ohno_sat.errors import Declined, InputError, at_least, one_of
@@ -16,7 +15,6 @@ from ohno_sat.incremental import Incremental
 from ohno_sat.limits import DEFAULT_MEMORY_MIB
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family, Sampler
-from ohno_sat.sat import DEFAULT_SOLVER
 from ohno_sat.spaces import Space
 
 MOST_LISTED = 50_000
@@ -35,7 +33,7 @@ def grid_at(puzzle: Puzzle, space: Space, rank: int) -> Grid:
 def list_all(puzzle: Puzzle, deadline: Deadline) -> list[Grid]:
     """Every solution in sorted order, provided that there are few enough."""
     most = min(MOST_LISTED, 5_000_000 // puzzle.board.size)
-    grids = sorted(enumerate_grids(puzzle, DEFAULT_ENCODING, DEFAULT_SOLVER, deadline, most + 1))
+    grids = sorted(solutions(puzzle, limit=most + 1, timeout=deadline.remaining))
     if len(grids) > most:
         raise Declined(f"more than {most:,} solutions are too many to draw from exactly")
     return grids

@@ -8,6 +8,8 @@ import time
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
+import psutil
+
 from ohno_sat.cli import main
 
 COMMAND = [sys.executable, "-m", "ohno_sat"]
@@ -46,3 +48,10 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < end, "it never happened"
         time.sleep(0.005)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from commands import cli, start, wait_until
+from commands import cli, is_gone, start, wait_until
 from custom import RedCorner
 
 import ohno_sat as oh
@@ -86,7 +86,7 @@ def test_a_stopped_run_resumes_to_the_same_rows(spec, undisturbed, release, tmp_
     process.send_signal(sent)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == {signal.SIGKILL: -9, signal.SIGINT: 130}[sent]
-    wait_until(lambda: not any(c.is_running() and c.status() != "zombie" for c in children))
+    wait_until(lambda: all(map(is_gone, children)))
     assert 0 < len(oh.load_results(tmp_path)) < len(undisturbed)
     release()
     assert_same(oh.run(spec, tmp_path, jobs=2), undisturbed)

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 import differential
 import psutil
 import pytest
-from commands import cli, start, wait_until
+from commands import cli, is_gone, start, wait_until
 
 import ohno_sat as oh
 from ohno_sat.deadline import OutOfTime
@@ -101,13 +101,6 @@ ENDLESS = [
     ("kuromasu", "--method", "approx", "--epsilon", "0.00001"),
     ("binary", "--solver", "cadical195"),
 ]
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("flags", ENDLESS, ids=" ".join)

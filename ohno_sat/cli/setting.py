@@ -1,7 +1,6 @@
 """generate, minimise and repair. Each prints collection records."""
 
 import json
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
@@ -12,6 +11,7 @@ from ohno_sat.cli.answering import Answer, answer_each, complain
 from ohno_sat.cli.converting import emit
 from ohno_sat.cli.explaining import site_json
 from ohno_sat.cli.solving import count_fields
+from ohno_sat.deadline import Deadline
 from ohno_sat.formats.source import Record
 from ohno_sat.grid import Clue, Line, as_shape, shape_text, site_name
 from ohno_sat.puzzle import Puzzle
@@ -109,18 +109,14 @@ def repair(options: Namespace) -> int:
 
 
 def _repair(options: Namespace, record: Record) -> Answer:
-    puzzle, began = record.unwrap(), time.monotonic()
-
-    def left() -> float | None:
-        return options.timeout and max(0, options.timeout - (time.monotonic() - began))
-
-    if ohno_sat.count(puzzle, limit=1, timeout=left()).verdict == Verdict.NONE:
-        return _unsolvable(puzzle, left())
+    puzzle, deadline = record.unwrap(), Deadline(options.timeout)
+    if ohno_sat.count(puzzle, limit=1, timeout=deadline.remaining).verdict == Verdict.NONE:
+        return _unsolvable(puzzle, deadline.remaining)
     try:
         ranked = ohno_sat.rank_clues(puzzle, timeout=options.timeout and options.timeout / 3)
     except TimeoutError:
         ranked = []
-    found = ohno_sat.repair(puzzle, seed=options.seed, timeout=left())
+    found = ohno_sat.repair(puzzle, seed=options.seed, timeout=deadline.remaining)
     added = "; ".join(_clue_text(puzzle, clue) for clue in found.added)
     lines = [f"added {added} (at least {found.lower_bound} needed)" if added else "already unique"]
     lines += [f"  {_clue_text(puzzle, clue)} alone leaves {n}" for clue, n in ranked[:3]]

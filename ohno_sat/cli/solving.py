@@ -13,7 +13,7 @@ from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Record, Source, decoded
 from ohno_sat.grid import PartialGrid
 from ohno_sat.puzzle import Puzzle
-from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits
+from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits, stated_number
 
 
 def count(options: Namespace) -> int:
@@ -42,16 +42,13 @@ def _count(options: Namespace, record: Record) -> Answer:
 
 
 def count_fields(result: Count) -> dict[str, Any]:
-    more: dict[str, Any] = {}
-    match result:
-        case Exact():
-            number = result.value
-        case AtLeast():
-            number, more = result.found, {"stopped_by": result.stopped_by}
-        case Estimate():
-            number, more = result.about, {"epsilon": result.epsilon, "delta": result.delta}
-    fields = {"kind": result.kind, "count": digits(number), "verdict": result.verdict}
-    return fields | {"method": result.method} | more
+    fields: dict[str, Any] = {"kind": result.kind, "count": digits(stated_number(result))}
+    fields |= {"verdict": result.verdict, "method": result.method}
+    if isinstance(result, AtLeast):
+        fields["stopped_by"] = result.stopped_by
+    elif isinstance(result, Estimate):
+        fields |= {"epsilon": result.epsilon, "delta": result.delta}
+    return fields
 
 
 def _count_answer(result: Count, seconds: float) -> Answer:

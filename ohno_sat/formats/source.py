@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import Any, TextIO
 
@@ -100,7 +101,7 @@ class Source:
                 if puzzle is not None:
                     yield Record(puzzle)
 
-    @property
+    @cached_property
     def data_head(self) -> list[str]:
         """The first lines that are neither titles nor comments."""
         return [line for line in self.head if not is_prose(line)]

@@ -1,6 +1,7 @@
 """Generate by choosing among the clues of a solved grid."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from random import Random
 
@@ -92,12 +93,12 @@ def _with_solutions(target: Target, subsets: Subsets, rng: Random) -> Iterator[C
     """Walk: drop a clue while there are too few solutions, add one while there are too many."""
     empty, cap = subsets.puzzle(()), 4 * target.solutions + 4
     has_counter = target.rules.counter(target.board, (), target.deadline, 1) is not None
-    with Incremental(empty, deadline=target.deadline) as engine:
+    with nullcontext() if has_counter else Incremental(empty, deadline=target.deadline) as engine:
 
         def measured(kept: set[int]) -> tuple[float, int]:
             target.deadline.check()
             puzzle = subsets.puzzle(kept)
-            if has_counter:
+            if engine is None:
                 result = count(puzzle, limit=cap, timeout=target.deadline.remaining)
                 found = result.value if isinstance(result, Exact) else cap
             else:

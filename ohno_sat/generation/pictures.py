@@ -12,13 +12,12 @@ from ohno_sat.puzzle import Puzzle
 UNUSABLE = 1e9  # a candidate that misses by this much is never returned
 
 
-def painted(target: Target, grid: Grid, values: Iterable[tuple[Cell, int]], mirror: bool) -> Grid:
-    height, width = target.shape
+def painted(grid: Grid, values: Iterable[tuple[Cell, int]], mirror: bool = False) -> Grid:
     rows = [list(row) for row in grid]
     for (r, c), value in values:
         rows[r][c] = value
         if mirror:
-            rows[height - 1 - r][width - 1 - c] = value
+            rows[-1 - r][-1 - c] = value
     return tuple(map(tuple, rows))
 
 
@@ -43,7 +42,7 @@ def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Gri
                 break
             before = excess(target, grid)
         if cell in too_long:
-            trial = painted(target, grid, [(cell, board.values[0])], mirror)
+            trial = painted(grid, [(cell, board.values[0])], mirror)
             if target.rules.obeys(trial) and excess(target, trial) < before:
                 grid, too_long = trial, set()
     return grid
@@ -52,16 +51,10 @@ def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Gri
 def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate]:
     """Hill-climb on the picture, changing cells that its clues leave undecided."""
     board, mirror = target.board, target.symmetric
-    if target.band in (
-        None,
-        "beginner",
-        "easy",
-    ):  # fuller pictures are easier, and more often unique
+    if target.band in (None, "beginner", "easy"):  # fuller pictures are easier, and oftener unique
         extra = rng.uniform(0.1, 0.7 if target.band == "beginner" else 0.3)
-        grid = painted(
-            target, grid, ((c, board.values[1]) for c in board.cells if rng.random() < extra), False
-        )
-    grid = capped(target, painted(target, grid, entries(grid), mirror), rng, mirror)
+        grid = painted(grid, ((c, board.values[1]) for c in board.cells if rng.random() < extra))
+    grid = capped(target, painted(grid, entries(grid), mirror), rng, mirror)
     miss, puzzle, loose = _judged(target, grid)
     for _ in range(60 + board.size):
         if not excess(target, grid):
@@ -71,7 +64,7 @@ def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate
             ((r, c), board.values[grid[r][c] == board.values[0] or len(cells) > 1])
             for r, c in cells
         )
-        trial = painted(target, grid, flips, mirror)
+        trial = painted(grid, flips, mirror)
         if excess(target, trial) <= excess(target, grid):
             outcome = _judged(target, trial)
             if outcome[0] <= miss + 0.05 * rng.random():

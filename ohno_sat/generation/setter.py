@@ -14,7 +14,7 @@ from ohno_sat.deadline import Deadline, OutOfTime
 from ohno_sat.errors import InputError
 from ohno_sat.generation.hitting import search_smallest, smallest
 from ohno_sat.generation.subsets import Subsets, split_clues
-from ohno_sat.grid import Clue, Grid, Line, entries, site_names
+from ohno_sat.grid import Cell, Clue, Grid, Line, entries, site_names
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Count, Exact
 
@@ -71,7 +71,7 @@ def minimise(
         reduced = subsets.puzzle(subsets.dig(subsets.everything, rng))
     bound = max(len(fixed), rules.fewest_clues(puzzle.board))
     if fewest:
-        offered = _cell_clues(puzzle, grid)
+        offered = cell_clues(puzzle, grid)
         with Subsets(rules, grid, [[clue] for clue in offered], deadline, fixed) as subsets:
             sites = {clue.site for clue in reduced.clues}
             best = {number for number, clue in enumerate(offered) if clue.site in sites}
@@ -80,7 +80,7 @@ def minimise(
     return _revision(puzzle, reduced, bound)
 
 
-def _cell_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
+def cell_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
     """The most telling clue that each cell of a solution offers."""
     offered = {clue.site: clue for clue in puzzle.rules.clues_of(grid)}
     return [offered.get(cell, Clue(cell, value)) for cell, value in entries(grid)]
@@ -89,7 +89,7 @@ def _cell_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
 def _new_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
     present = set(puzzle.clues)
     lines = [clue for clue in puzzle.rules.clues_of(grid) if isinstance(clue.site, Line)]
-    return [clue for clue in (*lines, *_cell_clues(puzzle, grid)) if clue not in present]
+    return [clue for clue in (*lines, *cell_clues(puzzle, grid)) if clue not in present]
 
 
 def _offers(puzzle: Puzzle, grids: list[Grid], deadline: Deadline) -> Iterator[list[Clue]]:
@@ -98,8 +98,10 @@ def _offers(puzzle: Puzzle, grids: list[Grid], deadline: Deadline) -> Iterator[l
         yield _new_clues(puzzle, grid)
 
 
-def _plus(puzzle: Puzzle, clue: Clue) -> Puzzle:
-    return puzzle.with_clues((*(old for old in puzzle.clues if old.site != clue.site), clue))
+def with_clue(puzzle: Puzzle, site: Cell | Line, clue: Clue | None) -> Puzzle:
+    """The puzzle with this clue, or none, in place of what stood at ``site``."""
+    others = [old for old in puzzle.clues if old.site != site]
+    return puzzle.with_clues([*others, clue] if clue else others)
 
 
 def _listed(puzzle: Puzzle, deadline: Deadline) -> tuple[list[Grid], bool]:
@@ -120,12 +122,7 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
     1
     """
     deadline = Deadline(timeout)
-    return _ranking(puzzle, *_listed(puzzle, deadline), deadline)
-
-
-def _ranking(
-    puzzle: Puzzle, grids: list[Grid], complete: bool, deadline: Deadline
-) -> list[tuple[Clue, Count]]:
+    grids, complete = _listed(puzzle, deadline)
     tally = Counter(clue for offer in _offers(puzzle, grids, deadline) for clue in offer)
     if complete or puzzle.rules.counter(puzzle.board, puzzle.clues, deadline, 1) is None:
         useful = sorted((c for c in tally if tally[c] < len(grids)), key=tally.__getitem__)
@@ -134,7 +131,9 @@ def _ranking(
     budget = Deadline(min(deadline.remaining, _RANKING_SECONDS))
     allowance = budget.remaining / min(len(clues), 100)
     in_time = takewhile(lambda _: budget.remaining > 0, clues)
-    counts = [(clue, count(_plus(puzzle, clue), timeout=allowance)) for clue in in_time]
+    counts = [
+        (clue, count(with_clue(puzzle, clue.site, clue), timeout=allowance)) for clue in in_time
+    ]
     return sorted(
         counts, key=lambda pair: pair[1].value if isinstance(pair[1], Exact) else float("inf")
     )

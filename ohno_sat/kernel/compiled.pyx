@@ -39,13 +39,13 @@ cdef extern from "c/kernel.h" nogil:
         int size, limbs
         size_t bytes
     ctypedef struct Run:
-        double max_steps, steps, peak, estimate
+        double max_steps, steps, estimate
         size_t max_bytes, sample
         CDiagram *record
         uint64_t seed
         uint64_t *total
         Stop stop
-        int limbs, reached, exponent
+        int limbs, exponent
 
     void arena_free(Arena *)
     Status engine_init(CEngine *, int, int, bint, bint, bint)

@@ -28,6 +28,9 @@ def rectangle(width: float, height: float) -> Path:
     return Path([(-x, -y), (x, -y), (x, y), (-x, y), (-x, -y)], closed=True)
 
 
+RED_BAR = rectangle(0.4, 0.09)
+
+
 @lru_cache(maxsize=4096)
 def _glyphs(text: str, bold: bool, size: float) -> Path:
     """Text as an outline in board units, so that it scales with the cells."""
@@ -94,8 +97,7 @@ def _draw_discs(ax: Axes, scene: Scene) -> None:
     stamp(ax, ((_DISC, cell) for _, cell in tiles), facecolors=fills)
     undecided = ((_DISC, cell) for tile, cell in tiles if tile.value is None)
     stamp(ax, undecided, facecolors="none", edgecolors="#a9adb3", linewidths=0.5)  # survives print
-    bar = rectangle(0.4, 0.09)
-    stamp(ax, ((bar, cell) for tile, cell in tiles if tile.value == red), facecolors=PAPER)
+    stamp(ax, ((RED_BAR, cell) for tile, cell in tiles if tile.value == red), facecolors=PAPER)
     write(ax, ((tile.label, cell) for tile, cell in tiles), INK)
 
 

@@ -5,7 +5,7 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from ohno_sat.analysis import Analysis
 from ohno_sat.errors import InputError
-from ohno_sat.plotting.boards import figure_size, frame, rectangle, stamp, write
+from ohno_sat.plotting.boards import RED_BAR, figure_size, frame, stamp, write
 from ohno_sat.plotting.figures import axes_or_new
 from ohno_sat.results import Exact
 from ohno_sat.scene import BLUE, INK, PAPER, RED, scene_of
@@ -38,6 +38,6 @@ def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None =
     percent = ((str(min(99, max(1, round(100 * shares[r][c])))), (r, c)) for r, c in undecided)
     write(ax, percent, INK, bold=False, size=0.32)
     if puzzle.board.look == "discs":
-        bar = rectangle(0.4, 0.09)
-        stamp(ax, ((bar, cell) for cell, blues in counts.items() if not blues), facecolors=PAPER)
+        bars = ((RED_BAR, cell) for cell, blues in counts.items() if not blues)
+        stamp(ax, bars, facecolors=PAPER)
     return ax

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from matplotlib import rc_context
@@ -119,7 +118,9 @@ def save_sheets(
     key: bool,
 ) -> None:
     """``briefings`` is read only once the layout is known to fit the format."""
-    pages = [*_pages(puzzles, False), *islice(_pages(puzzles, True), None if key else 0)]
+    pages = list(_pages(puzzles, is_key=False))
+    if key:
+        pages += _pages(puzzles, is_key=True)
     if format != "pdf" and len(pages) > _MOST_IN_ONE_IMAGE:
         raise InputError(
             f"{len(pages)} pages exceed the limit of {_MOST_IN_ONE_IMAGE} for one image; use pdf"

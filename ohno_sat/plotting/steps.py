@@ -30,7 +30,7 @@ def plot_steps(puzzle: Puzzle, *, figure: Figure | None = None) -> Sequence[Axes
 
         figure = plt.figure(layout="constrained")
     figure.set_size_inches(2.3 * columns, rows * (2.3 * min(2, height / width) + 0.35))
-    values = [puzzle.givens.get(cell) for cell in puzzle.board.cells]
+    values = list(map(puzzle.givens.get, puzzle.board.cells))
     axes = []
     for panel, start in enumerate(starts, 1):
         batch = found[start : start + stride]

@@ -12,7 +12,7 @@ from typing import Any
 from ohno_sat.deadline import OutOfTime
 from ohno_sat.errors import Declined, InputError, excerpt
 from ohno_sat.measures import Row
-from ohno_sat.results import AtLeast, Estimate, Exact, digits
+from ohno_sat.results import AtLeast, Estimate, Exact, digits, stated_number
 from ohno_sat.trials import AXES, Setting, draw
 
 _OWN_COLUMNS = frozenset({*AXES, "measure", "trial", "sites"})
@@ -89,7 +89,7 @@ def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
             value = value.item()
         if isinstance(value, Exact | AtLeast | Estimate):
             yield f"{name}_kind", value.kind
-            yield from as_digits(name, _size_of(value)).items()
+            yield from as_digits(name, stated_number(value)).items()
             if isinstance(value, AtLeast) and value.stopped_by != "limit":
                 yield "timed_out", True
         elif isinstance(value, int) and abs(value) > _EXACT_IN_A_FLOAT:
@@ -100,12 +100,6 @@ def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
             yield name, None if math.isnan(value) else float(value)
         else:
             raise InputError(f"{name} is {excerpt(value)}; expected a number, text or a count")
-
-
-def _size_of(result: Exact | AtLeast | Estimate) -> int:
-    if isinstance(result, Exact):
-        return result.value
-    return result.found if isinstance(result, AtLeast) else result.about
 
 
 def as_digits(name: str, value: int) -> Row:

@@ -10,8 +10,7 @@ function el(tag, attributes = {}, ...children) {
   return node;
 }
 
-const button = (label, onclick, more = {}) =>
-  el("button", { type: "button", onclick, ...more }, label);
+const button = (label, onclick) => el("button", { type: "button", onclick }, label);
 const bar = (...children) => el("div", { class: "ohno-bar" }, ...children);
 const labelled = (text, input) => el("label", {}, text, input);
 const press = (node, on) => node.setAttribute("aria-pressed", on);

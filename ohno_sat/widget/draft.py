@@ -14,6 +14,8 @@ from ohno_sat.families import family
 from ohno_sat.formats.reading import records_in
 from ohno_sat.formats.source import Record
 from ohno_sat.formats.writing import encode
+from ohno_sat.generation.pictures import painted
+from ohno_sat.generation.setter import cell_clues, with_clue
 from ohno_sat.grid import Clue, Grid
 from ohno_sat.limits import MAX_PLAYED_CELLS
 from ohno_sat.puzzle import Puzzle
@@ -35,8 +37,8 @@ class Draft:
     def become(self, puzzle: Puzzle, picture: Grid | None = None) -> None:
         if puzzle.board.size > MAX_PLAYED_CELLS:
             raise InputError(f"the widget has a limit of {MAX_PLAYED_CELLS:,} cells")
-        if puzzle.board.look == "shading" and (picture or not puzzle.clues):
-            picture = edits.cropped(picture or (), puzzle.shape)
+        if puzzle.board.look == "shading" and picture is None and not puzzle.clues:
+            picture = edits.cropped((), puzzle.shape)
         self._past = [*self._past[-500:], (self.puzzle, self.picture)]
         self.puzzle, self.picture, self.advice = puzzle, picture, None
         self.revision += 1
@@ -51,14 +53,14 @@ class Draft:
         cell = self.puzzle.board.cells[index]
         numbers = () if number is None else (at_least(number, 0, "a clue's number"),)
         clue = None if value is None else Clue(cell, value, numbers)
-        self.become(edits.with_clue(self.puzzle, cell, clue), self.picture)
+        self.become(with_clue(self.puzzle, cell, clue), self.picture)
 
     def reveal(self, index: int, solution: int) -> None:
         known = [*self.grids[solution:], *self.grids]
         for grid in filter(None, [*known, self.picture] if solution else [self.picture, *known]):
             if (len(grid), len(grid[0])) == self.puzzle.shape and self._accepts(grid):
-                cell = self.puzzle.board.cells[index]
-                return self.become(edits.revealed(self.puzzle, cell, grid), self.picture and grid)
+                clue = cell_clues(self.puzzle, grid)[index]
+                return self.become(with_clue(self.puzzle, clue.site, clue), self.picture and grid)
         raise InputError("no solution is known to take the clue from")
 
     def _accepts(self, grid: Grid) -> bool:
@@ -67,15 +69,12 @@ class Draft:
 
     def accept(self, revision: int) -> None:
         if revision == self.revision and self.advice is not None:
-            self.become(edits.with_clue(self.puzzle, self.advice.site, self.advice))
+            self.become(with_clue(self.puzzle, self.advice.site, self.advice))
 
     def paint(self, index: int, value: int) -> None:
         if self.picture is None:
             raise InputError("the picture is not known; wait for a solution, or press Clear")
-        r, c = self.puzzle.board.cells[index]
-        rows = [list(row) for row in self.picture]
-        rows[r][c] = value
-        self._begin(self.puzzle, tuple(map(tuple, rows)))
+        self._begin(self.puzzle, painted(self.picture, [(self.puzzle.board.cells[index], value)]))
 
     def resize(self, height: int | None = None, width: int | None = None) -> None:
         self._begin(edits.resized(self.puzzle, height, width), self.picture or ())

@@ -3,20 +3,9 @@
 from contextlib import suppress
 
 from ohno_sat.errors import InputError
-from ohno_sat.grid import Cell, Clue, Grid, Line, Shape
+from ohno_sat.grid import Clue, Grid, Shape
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.rules import Family
-
-
-def with_clue(puzzle: Puzzle, site: Cell | Line, clue: Clue | None) -> Puzzle:
-    others = [old for old in puzzle.clues if old.site != site]
-    return puzzle.with_clues([*others, clue] if clue else others)
-
-
-def revealed(puzzle: Puzzle, cell: Cell, solution: Grid) -> Puzzle:
-    """With the most telling clue that a solution offers at this cell."""
-    offered = {clue.site: clue for clue in puzzle.rules.clues_of(solution)}
-    return with_clue(puzzle, cell, offered.get(cell, Clue(cell, solution[cell[0]][cell[1]])))
 
 
 def pictured(puzzle: Puzzle, picture: Grid) -> Puzzle:

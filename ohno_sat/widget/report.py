@@ -4,12 +4,13 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from ohno_sat.analysis import forced_cells
-from ohno_sat.briefing import Briefing, brief
+from ohno_sat.briefing import Briefing
 from ohno_sat.cores import conflict
 from ohno_sat.counting.blocking import solutions
 from ohno_sat.counting.select import count
 from ohno_sat.deadline import Deadline
 from ohno_sat.generation.setter import rank_clues
+from ohno_sat.grading import grade
 from ohno_sat.grid import site_name, site_names
 from ohno_sat.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Count, Exact
@@ -32,11 +33,10 @@ def _conflict(puzzle: Puzzle) -> Json:
 
 
 def _grade(puzzle: Puzzle) -> Json:
-    found = brief(puzzle, "", _SECONDS, with_hints=False)
-    if (grade := found.grade) is None:
-        return {}
-    text = f"Unique: {grade.band}, difficulty {grade.score:g}, {len(puzzle.clues)} clues"
-    return briefing_json(found) | {"text": text + ", needs guessing" * (not grade.solved)}
+    found = grade(puzzle, timeout=_SECONDS)
+    text = f"Unique: {found.band}, difficulty {found.score:g}, {len(puzzle.clues)} clues"
+    text += ", needs guessing" * (not found.solved)
+    return {"text": text, "band": found.band, "techniques": dict(found.techniques)}
 
 
 def _undecided(puzzle: Puzzle) -> Json:

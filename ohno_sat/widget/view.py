@@ -134,7 +134,7 @@ class PuzzleWidget(anywidget.AnyWidget):
 
     def _hint(self, puzzle: Puzzle, compute: Compute, values: list[int | None]) -> Json:
         found = compute(partial(hint, timeout=60), puzzle, rows_of(values, puzzle.shape[1]))
-        if any(cell in puzzle.givens for cell, _ in found.moves):
+        if puzzle.givens.keys() & {cell for cell, _ in found.moves}:
             raise Declined("This puzzle has no solution.")
         return hint_json(puzzle.board, found)
 

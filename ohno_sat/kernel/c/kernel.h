@@ -168,8 +168,8 @@ typedef struct {
     Stop stop;
     /* Results */
     uint64_t *total; /* `limbs` words, least significant first; the caller frees it */
-    int limbs, reached, exponent;
-    double steps, peak, estimate; /* the estimate is scaled by 2^exponent */
+    int limbs, exponent;
+    double steps, estimate; /* the estimate is scaled by 2^exponent */
 } Run;
 
 Status run_frontier(const Program *, Run *);

@@ -271,9 +271,8 @@ static Status sweep_all(Sweep *s) {
     s->entries[words] = run->sample ? as_word(1) : 1;
     s->count = 1;
     double bound = 1, next_poll = POLL_EVERY;
-    for (; run->reached < program->size; run->reached++) {
-        const Step *step = program->steps + run->reached;
-        run->peak = MAX(run->peak, (double)s->count);
+    for (int position = 0; position < program->size; position++) {
+        const Step *step = program->steps + position;
         if ((run->steps += (double)s->count) > run->max_steps) return OVER_STEPS;
         if (run->steps * s->limbs > next_poll) {
             next_poll = run->steps * s->limbs + POLL_EVERY;
@@ -283,7 +282,7 @@ static Status sweep_all(Sweep *s) {
         bool longer = !run->sample && bound > 0x1p62;
         bound = longer ? 2 : 2 * bound; /* a step at most doubles the sum of the counts */
         if (!reserve(s, s->limbs + longer)) return OVER_MEMORY;
-        if (run->record && !prepare_record(s, run->reached)) return OVER_MEMORY;
+        if (run->record && !prepare_record(s, position)) return OVER_MEMORY;
         if (!advance_any(s, step)) return STOPPED;
         if (s->too_many_regions) return OVER_MEMORY;
         if (!run->sample) continue;
