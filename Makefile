@@ -19,6 +19,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 notebooks: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto --nbmake --nbmake-timeout=120 notebooks/*.ipynb

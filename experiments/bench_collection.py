@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from ohno_sat import dump
-from ohno_sat.trials import cross, draw
+from ohno_sat.studies.trials import cross, draw
 
 
 def main() -> None:

@@ -13,10 +13,10 @@ from pathlib import Path
 import peers
 
 import ohno_sat as oh
+from ohno_sat.base.workers import Worker
+from ohno_sat.display.plotting.figures import COLOURS, DASHES, new_figure, save_figure
 from ohno_sat.formats.reading import records
-from ohno_sat.plotting.figures import COLOURS, DASHES, new_figure, save_figure
-from ohno_sat.trials import cross, draw
-from ohno_sat.workers import Worker
+from ohno_sat.studies.trials import cross, draw
 
 WARM_UP = oh.parse("...#\n.3..\n....\n..2.")
 NAMES = {"ours": "ohno-sat", "ganak": "Ganak", "d4": "D4", "clingo": "clingo"}

@@ -1,7 +1,7 @@
 """How often an estimate falls within its stated bound of the exact count."""
 
 import ohno_sat as oh
-from ohno_sat.trials import cross, draw
+from ohno_sat.studies.trials import cross, draw
 
 CASES = [("ohno", 10, 8, 100), ("kuromasu", 12, 3, 20), ("binary", 6, 2, 10)]
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import ohno_sat as oh
-from ohno_sat.bands import BANDS
+from ohno_sat.hints.bands import BANDS
 
 CASES = [
     *((rules, 9, {"band": band}, 10) for rules in ("sudoku", "ohno") for band in BANDS),

@@ -4,9 +4,9 @@ import argparse
 import time
 
 from ohno_sat import count
-from ohno_sat.measures import threshold
-from ohno_sat.sat import DEFAULT_SOLVER
-from ohno_sat.trials import Trial, cross, draw
+from ohno_sat.cnf.solvers import DEFAULT_SOLVER
+from ohno_sat.studies.measures import threshold
+from ohno_sat.studies.trials import Trial, cross, draw
 
 RATIOS = [i / 19 for i in range(20)]
 

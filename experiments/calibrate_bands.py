@@ -12,9 +12,9 @@ from pathlib import Path
 from random import Random
 
 import ohno_sat as oh
-from ohno_sat.deadline import NEVER
-from ohno_sat.ledger import Ledger, keep_ledger
-from ohno_sat.sampling import grid_sampler
+from ohno_sat.base.deadline import NEVER
+from ohno_sat.counting.sampling import grid_sampler
+from ohno_sat.hints.scoring import Ledger, keep_ledger
 
 SWITCHES = ("no_lone_blue", "reds_apart", "blues_connected")
 SPECS = ["ohno" + "".join(map("".join, zip(signs, SWITCHES))) for signs in product("+-", repeat=3)]

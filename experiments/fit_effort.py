@@ -10,10 +10,10 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import ohno_sat as oh
-from ohno_sat.deadline import NEVER
-from ohno_sat.effort import effort_of, moments
+from ohno_sat.base.deadline import NEVER
 from ohno_sat.formats.reading import records
-from ohno_sat.ledger import keep_ledger
+from ohno_sat.hints.effort import effort_of, moments
+from ohno_sat.hints.scoring import keep_ledger
 
 WEIGHTS = list(product((0, 0.1, 0.3, 1), (0, 0.003, 0.01, 0.03)))  # naked single, stuck round
 

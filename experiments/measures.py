@@ -8,10 +8,10 @@ import numpy as np
 from pysat.solvers import Solver
 
 import ohno_sat as oh
-from ohno_sat.analysis import forced_cells
-from ohno_sat.counting.external import count_models
-from ohno_sat.ledger import GUESS, GUESS_TIER, STUCK_COST, keep_ledger
-from ohno_sat.trials import Trial
+from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.counting.ganak import count_models
+from ohno_sat.hints.scoring import GUESS, GUESS_TIER, STUCK_COST, keep_ledger
+from ohno_sat.studies.trials import Trial
 
 
 def unique(trial: Trial) -> dict:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ohno_sat import Puzzle, count, to_cnf
-from ohno_sat.counting.external import count_models
-from ohno_sat.workers import Worker
+from ohno_sat.base.workers import Worker
+from ohno_sat.counting.ganak import count_models
 
 # Sight is a chain along each ray, cut at the number's reach; connectivity is reachability.
 CLINGO_MODEL = """

@@ -9,8 +9,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 import ohno_sat as oh
-from ohno_sat.curves import wilson
-from ohno_sat.plotting.figures import COLOURS
+from ohno_sat.display.plotting.figures import COLOURS
+from ohno_sat.studies.curves import wilson
 
 plt.rcParams |= {
     "axes.prop_cycle": plt.cycler(color=COLOURS),

@@ -7,69 +7,69 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from ohno_sat import results as results
-from ohno_sat.version import __version__ as __version__
+from ohno_sat.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from ohno_sat.analysis import analyse
-    from ohno_sat.certificates import certify
-    from ohno_sat.compiler import to_cnf
-    from ohno_sat.cores import conflict
-    from ohno_sat.counting.blocking import solutions
-    from ohno_sat.counting.select import count
-    from ohno_sat.curves import uniqueness_curve
-    from ohno_sat.errors import Assumption, Declined
-    from ohno_sat.exporting import export
+    from ohno_sat.base.errors import Assumption, Declined
+    from ohno_sat.base.grid import Board, Clue, Line, Violation
+    from ohno_sat.counting.analysis import analyse
+    from ohno_sat.counting.methods import count
+    from ohno_sat.counting.sampling import sample
+    from ohno_sat.display.exporting import export
+    from ohno_sat.display.plotting.boards import plot, plot_difference
+    from ohno_sat.display.plotting.heat import plot_heat
+    from ohno_sat.display.plotting.steps import plot_steps
+    from ohno_sat.display.widget import edit, play
     from ohno_sat.families import family
     from ohno_sat.formats.pack import Pack
     from ohno_sat.formats.reading import load, load_all, parse
     from ohno_sat.formats.writing import dump
     from ohno_sat.generation.generator import generate
     from ohno_sat.generation.setter import minimise, rank_clues, repair
-    from ohno_sat.grading import grade
-    from ohno_sat.grid import Board, Clue, Line, Violation
-    from ohno_sat.hinting import hint, steps
-    from ohno_sat.plotting.boards import plot, plot_difference
-    from ohno_sat.plotting.curves import plot_counts, plot_uniqueness
-    from ohno_sat.plotting.heat import plot_heat
-    from ohno_sat.plotting.steps import plot_steps
-    from ohno_sat.puzzle import Puzzle, check
-    from ohno_sat.rules import Family
-    from ohno_sat.runs.runner import run
-    from ohno_sat.runs.table import load_results
-    from ohno_sat.sampling import sample
-    from ohno_sat.sweeping import sweep, sweep_counts
-    from ohno_sat.widget import edit, play
+    from ohno_sat.hints.grading import grade
+    from ohno_sat.hints.hinting import hint, steps
+    from ohno_sat.model.family import Family
+    from ohno_sat.model.puzzle import Puzzle, check
+    from ohno_sat.solving.certificates import certify
+    from ohno_sat.solving.compiler import to_cnf
+    from ohno_sat.solving.conflicts import conflict
+    from ohno_sat.solving.enumeration import solutions
+    from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.plots import plot_counts, plot_uniqueness
+    from ohno_sat.studies.runs.runner import run
+    from ohno_sat.studies.runs.table import load_results
+    from ohno_sat.studies.sweeping import sweep, sweep_counts
 
 _HOMES = {
-    "analysis": "analyse",
-    "certificates": "certify",
-    "compiler": "to_cnf",
-    "cores": "conflict",
-    "counting.blocking": "solutions",
-    "counting.select": "count",
-    "curves": "uniqueness_curve",
-    "errors": "Assumption Declined",
-    "exporting": "export",
+    "counting.analysis": "analyse",
+    "solving.certificates": "certify",
+    "solving.compiler": "to_cnf",
+    "solving.conflicts": "conflict",
+    "solving.enumeration": "solutions",
+    "counting.methods": "count",
+    "studies.curves": "uniqueness_curve",
+    "base.errors": "Assumption Declined",
+    "display.exporting": "export",
     "families": "family",
     "formats.pack": "Pack",
     "formats.reading": "load load_all parse",
     "formats.writing": "dump",
     "generation.generator": "generate",
     "generation.setter": "minimise rank_clues repair",
-    "grading": "grade",
-    "grid": "Board Clue Line Violation",
-    "hinting": "hint steps",
-    "plotting.boards": "plot plot_difference",
-    "plotting.curves": "plot_counts plot_uniqueness",
-    "plotting.heat": "plot_heat",
-    "plotting.steps": "plot_steps",
-    "puzzle": "Puzzle check",
-    "rules": "Family",
-    "runs.runner": "run",
-    "runs.table": "load_results",
-    "sampling": "sample",
-    "sweeping": "sweep sweep_counts",
-    "widget": "edit play",
+    "hints.grading": "grade",
+    "base.grid": "Board Clue Line Violation",
+    "hints.hinting": "hint steps",
+    "display.plotting.boards": "plot plot_difference",
+    "studies.plots": "plot_counts plot_uniqueness",
+    "display.plotting.heat": "plot_heat",
+    "display.plotting.steps": "plot_steps",
+    "model.puzzle": "Puzzle check",
+    "model.family": "Family",
+    "studies.runs.runner": "run",
+    "studies.runs.table": "load_results",
+    "counting.sampling": "sample",
+    "studies.sweeping": "sweep sweep_counts",
+    "display.widget": "edit play",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 __all__ = sorted([*_HOME_OF, "results"])

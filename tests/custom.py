@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ohno_sat import family
-from ohno_sat.grid import Board, Violation
-from ohno_sat.rules import Family
+from ohno_sat.base.grid import Board, Violation
+from ohno_sat.model.family import Family
 
 
 @dataclass(frozen=True)

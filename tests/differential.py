@@ -11,9 +11,9 @@ from random import Random
 import oracle
 
 import ohno_sat as oh
+from ohno_sat.base.workers import core_count, parallel_map
 from ohno_sat.cnf.cardinality import ENCODINGS
-from ohno_sat.sat import SOLVERS
-from ohno_sat.workers import core_count, parallel_map
+from ohno_sat.cnf.solvers import SOLVERS
 
 
 def ohno_case(rng):

@@ -8,12 +8,14 @@ import inspect
 from pathlib import Path
 
 import ohno_sat as oh
-from ohno_sat import analysis, grading, hinting, trials
 from ohno_sat.cli.verbs import VERBS
 from ohno_sat.cnf.complete import CompleteCnf
 from ohno_sat.cnf.formula import Formula
+from ohno_sat.counting import analysis
 from ohno_sat.generation import generator, setter
-from ohno_sat.measures import MEASURES
+from ohno_sat.hints import grading, hinting
+from ohno_sat.studies import trials
+from ohno_sat.studies.measures import MEASURES
 
 # Classes that users receive, with the members that they may rely on; None means the fields.
 MEMBERS = {

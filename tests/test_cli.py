@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 
 import pytest
 from commands import cli, start
@@ -77,3 +78,9 @@ def test_sweep_lists_a_share_for_every_clue_number(tmp_path):
     assert (found["shape"], found["trials"], found["undecided"]) == ([3, 4], 20, 0)
     assert len(found["unique_by_clues"]) == 13 and found["unique_by_clues"][-1] == 1
     assert {path.name for path in tmp_path.iterdir()} == {"uniqueness.csv", "uniqueness.png"}
+
+
+def test_a_small_count_imports_nothing_heavy():
+    code = "import sys, ohno_sat.cli as c; c.main(['count', 'example:ohno']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "unique" in loaded and not {"numpy", "pandas", "matplotlib", "networkx"} & set(loaded)

@@ -10,10 +10,10 @@ from custom import RedCorner, ThreeColours
 
 import ohno_sat as oh
 from ohno_sat.cnf.cardinality import ENCODINGS
-from ohno_sat.families.binary.lines import forced_in_line as binary_line
-from ohno_sat.families.nonogram.lines import forced_in_line as nonogram_line
-from ohno_sat.incremental import Incremental
-from ohno_sat.trials import cross, draw
+from ohno_sat.constraints.run_placements import forced_in_line as nonogram_line
+from ohno_sat.families.techniques.balanced_lines import forced_in_line as binary_line
+from ohno_sat.solving.incremental import Incremental
+from ohno_sat.studies.trials import cross, draw
 
 OHNO, KUROMASU = oracle.OHNO_SPECS[4], oracle.OHNO_SPECS[11]
 BLANK = [["."] * 4] * 3

@@ -16,7 +16,7 @@ from commands import cli
 import ohno_sat as oh
 from ohno_sat.cli.verbs import VERBS
 from ohno_sat.formats.reading import ALIASES, FORMATS
-from ohno_sat.runs.specification import read_experiment
+from ohno_sat.studies.runs.specification import read_experiment
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]

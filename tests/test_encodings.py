@@ -8,8 +8,8 @@ from pysat.solvers import Solver
 from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
 from ohno_sat.cnf import connectivity
 from ohno_sat.cnf.cardinality import ENCODINGS
-from ohno_sat.incremental import Incremental
-from ohno_sat.sat import SOLVERS
+from ohno_sat.cnf.solvers import SOLVERS
+from ohno_sat.solving.incremental import Incremental
 
 
 def cases(spec, number):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from reference import DATA, needs_data, reference
 
 from ohno_sat import Clue, Line, Pack, Puzzle, count, dump, family, load, load_all, parse
-from ohno_sat.errors import Assumption, InputError
+from ohno_sat.base.errors import Assumption, InputError
 from ohno_sat.formats.reading import FORMATS, records
 
 OHNO = "2..#\n....\n.O3.\n#..1\n"

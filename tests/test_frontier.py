@@ -11,13 +11,13 @@ from scipy.stats import chisquare
 
 import ohno_sat as oh
 from ohno_sat import kernel
-from ohno_sat.errors import Declined
-from ohno_sat.families.ohno import counter
+from ohno_sat.base.errors import Declined
+from ohno_sat.counting.sampling import _ranked
+from ohno_sat.counting.uniqueness import Rivals
+from ohno_sat.kernel import driver as counter
 from ohno_sat.kernel import fallback
 from ohno_sat.results import AtLeast, Exact
-from ohno_sat.sampling import _ranked
-from ohno_sat.trials import cross, draw
-from ohno_sat.uniqueness import Rivals
+from ohno_sat.studies.trials import cross, draw
 
 compiled_only = pytest.mark.skipif(
     not kernel.COMPILED, reason="too slow without the compiled kernel"

@@ -7,8 +7,8 @@ from commands import cli
 from custom import RedCorner, ThreeColours
 
 import ohno_sat as oh
-from ohno_sat.bands import BANDS
-from ohno_sat.errors import InputError
+from ohno_sat.base.errors import InputError
+from ohno_sat.hints.bands import BANDS
 
 KINDS = [
     ("ohno", (5, 6)),

@@ -10,10 +10,10 @@ from custom import ThreeColours
 from playwright.sync_api import expect
 
 import ohno_sat as oh
-from ohno_sat.grid import rows_of
-from ohno_sat.trials import cross, draw
-from ohno_sat.web.assets import asset
-from ohno_sat.web.payload import flat, puzzle_json
+from ohno_sat.base.grid import rows_of
+from ohno_sat.display.web.assets import asset
+from ohno_sat.display.web.payload import flat, puzzle_json
+from ohno_sat.studies.trials import cross, draw
 
 SMALL = {"ohno": "4x5", "kuromasu": "5x4", "binary": "4x6", "nonogram": "4x5", "sudoku": "4x4"}
 HOSTILE = "</script></title><script>alert(1)</script> $x^$ <img src=x> &amp;"

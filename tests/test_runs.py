@@ -14,7 +14,7 @@ from commands import cli, is_gone, start, wait_until
 from custom import RedCorner
 
 import ohno_sat as oh
-from ohno_sat.runs.specification import read_experiment
+from ohno_sat.studies.runs.specification import read_experiment
 
 ROOT = Path(__file__).parents[1]
 SPEC = """\

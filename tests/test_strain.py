@@ -14,8 +14,8 @@ import pytest
 from commands import cli, is_gone, start, wait_until
 
 import ohno_sat as oh
-from ohno_sat.deadline import OutOfTime
-from ohno_sat.files import replacing
+from ohno_sat.base.deadline import OutOfTime
+from ohno_sat.base.files import replacing
 from ohno_sat.generation.subsets import Subsets
 
 ODD_BOARDS = {

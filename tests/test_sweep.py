@@ -6,8 +6,8 @@ import pytest
 from reference import needs_data, reference
 
 from ohno_sat import count, family, plot_uniqueness, sweep, sweep_counts
-from ohno_sat.measures import threshold
-from ohno_sat.trials import cross, draw
+from ohno_sat.studies.measures import threshold
+from ohno_sat.studies.trials import cross, draw
 
 
 @pytest.mark.parametrize("spec", oracle.OHNO_SPECS)

@@ -7,9 +7,9 @@ from reference import needs_data, puzzle_of, reference
 from scipy.stats import spearmanr
 
 import ohno_sat as oh
-from ohno_sat.deadline import NEVER
-from ohno_sat.ledger import easiest, keep_ledger
-from ohno_sat.trials import cross, draw
+from ohno_sat.base.deadline import NEVER
+from ohno_sat.hints.scoring import easiest, keep_ledger
+from ohno_sat.studies.trials import cross, draw
 
 DEMO = ".1..\n..1.\n....\n22#2\n"
 

@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _guarded(argv: Sequence[str] | None) -> int:
+    from ohno_sat.base.errors import Assumption
     from ohno_sat.cli.answering import EXPECTED, complain, describe
     from ohno_sat.cli.verbs import build_parser
-    from ohno_sat.errors import Assumption
 
     sys.set_int_max_str_digits(0)
     if hasattr(sys.stdout, "reconfigure"):

@@ -4,11 +4,11 @@ from argparse import Namespace
 from typing import Any
 
 import ohno_sat
+from ohno_sat.base.errors import Declined, InputError
+from ohno_sat.base.grid import Line, entries, site_names
 from ohno_sat.cli.answering import Answer, answer_each, complain, refuse_overwrite
 from ohno_sat.cli.solving import count_fields
-from ohno_sat.errors import Declined, InputError
 from ohno_sat.formats.source import Record
-from ohno_sat.grid import Line, entries, site_names
 from ohno_sat.results import digits
 
 
@@ -56,8 +56,8 @@ def _analyse(options: Namespace, record: Record) -> Answer:
                 f"({unseen.bits:.1f} +/- {unseen.error:.1f} bits)"
             )
     if path := claim_figure(options):
-        from ohno_sat.plotting.boards import figure_size
-        from ohno_sat.plotting.figures import new_figure, save_figure
+        from ohno_sat.display.plotting.boards import figure_size
+        from ohno_sat.display.plotting.figures import new_figure, save_figure
 
         width, height = figure_size(puzzle)
         figure = new_figure(width + 1.4, max(height, 2) + 0.5)

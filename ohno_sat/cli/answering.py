@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from ohno_sat.errors import Declined, InputError, MissingExtra
+from ohno_sat.base.errors import Declined, InputError, MissingExtra
+from ohno_sat.base.workers import parallel_map
 from ohno_sat.families import family
 from ohno_sat.formats.reading import records
 from ohno_sat.formats.source import Record
-from ohno_sat.workers import parallel_map
 
 EXPECTED = (InputError, Declined, MissingExtra, OSError, MemoryError)  # OSError covers timeouts
 

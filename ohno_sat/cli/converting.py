@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 import ohno_sat
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.files import replacing
 from ohno_sat.cli.answering import complain, read_all, refuse_overwrite
-from ohno_sat.errors import InputError
-from ohno_sat.files import replacing
 from ohno_sat.formats.source import Record
 from ohno_sat.formats.writing import encode
 

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import ohno_sat
+from ohno_sat.base.grid import Cell, Line
 from ohno_sat.cli.analysing import claim_figure
 from ohno_sat.cli.answering import Answer, answer_each, refuse_overwrite
 from ohno_sat.cli.solving import attempts_for
 from ohno_sat.formats.source import Record
-from ohno_sat.grid import Cell, Line
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from ohno_sat.hinting import Hint
+    from ohno_sat.hints.hinting import Hint
 
 
 def grade(options: Namespace) -> int:
@@ -49,7 +49,7 @@ def _hint(options: Namespace, record: Record) -> Answer:
     puzzle = record.unwrap()
     attempt = attempts_for([puzzle], options.attempt)[0] if options.attempt else None
     if path := claim_figure(options):
-        from ohno_sat.plotting.figures import new_figure, save_figure
+        from ohno_sat.display.plotting.figures import new_figure, save_figure
 
         ohno_sat.plot_steps(puzzle, figure=(figure := new_figure(1, 1)))
         save_figure(figure, path)

@@ -5,11 +5,11 @@ import math
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
+from ohno_sat.base.errors import InputError, one_of
+from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
-from ohno_sat.errors import InputError, one_of
+from ohno_sat.cnf.solvers import DEFAULT_SOLVER, SOLVERS, check_solver
 from ohno_sat.formats.reading import FORMATS
-from ohno_sat.limits import DEFAULT_MEMORY_MIB
-from ohno_sat.sat import DEFAULT_SOLVER, SOLVERS, check_solver
 
 Flag = tuple[str, dict[str, Any]]
 

@@ -7,18 +7,18 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ohno_sat.base.errors import require
 from ohno_sat.cli.answering import complain, printable, refuse_overwrite
-from ohno_sat.errors import require
 
 if TYPE_CHECKING:
-    from ohno_sat.runs.table import Table
+    from ohno_sat.studies.runs.table import Table
 
 
 def sweep(options: Namespace) -> int:
-    from ohno_sat import measures
-    from ohno_sat.curves import uniqueness_curve
-    from ohno_sat.sweeping import measure_all, save_curve
-    from ohno_sat.trials import AXES, cross
+    from ohno_sat.studies import measures
+    from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.sweeping import measure_all, save_curve
+    from ohno_sat.studies.trials import AXES, cross
 
     axes = {axis: getattr(options, axis, None) for axis in AXES}
     settings = cross(**axes | {"rules": options.rules or "ohno", "shape": options.shape or "6x6"})
@@ -58,9 +58,9 @@ def sweep(options: Namespace) -> int:
 
 
 def run(options: Namespace) -> int:
-    from ohno_sat.runs.runner import completed
-    from ohno_sat.runs.specification import read_experiment
-    from ohno_sat.runs.store import FILE_NAME
+    from ohno_sat.studies.runs.runner import completed
+    from ohno_sat.studies.runs.specification import read_experiment
+    from ohno_sat.studies.runs.store import FILE_NAME
 
     experiment = read_experiment(options.experiment, options.trials)
     out = Path(options.out or Path("out", Path(options.experiment).stem))
@@ -97,11 +97,11 @@ def _draw(table: Table, out: Path) -> list[str]:
     """The figure of each built-in measure that has one."""
     import pandas as pd
 
-    from ohno_sat.curves import uniqueness_curve
-    from ohno_sat.plotting.curves import plot_counts
-    from ohno_sat.plotting.figures import new_figure, save_figure
-    from ohno_sat.sweeping import save_curve
-    from ohno_sat.trials import AXES
+    from ohno_sat.display.plotting.figures import new_figure, save_figure
+    from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.plots import plot_counts
+    from ohno_sat.studies.sweeping import save_curve
+    from ohno_sat.studies.trials import AXES
 
     def series_of(measure: str) -> list[int]:
         return [n for n in table.everything if table.store.series[n]["measure"] == measure]

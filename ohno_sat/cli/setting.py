@@ -7,16 +7,16 @@ from functools import partial
 from typing import Any
 
 import ohno_sat
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.grid import Clue, Line, as_shape, shape_text, site_name
+from ohno_sat.base.workers import parallel_map
 from ohno_sat.cli.answering import Answer, answer_each, complain
 from ohno_sat.cli.converting import emit
 from ohno_sat.cli.explaining import site_json
 from ohno_sat.cli.solving import count_fields
-from ohno_sat.deadline import Deadline
 from ohno_sat.formats.source import Record
-from ohno_sat.grid import Clue, Line, as_shape, shape_text, site_name
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Verdict
-from ohno_sat.workers import parallel_map
 
 _SUGGESTIONS = 10
 

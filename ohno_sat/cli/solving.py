@@ -5,14 +5,14 @@ from argparse import Namespace
 from typing import Any
 
 import ohno_sat
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import PartialGrid
 from ohno_sat.cli.answering import Answer, Stopped, answer_each, read_all, refuse_overwrite, show
 from ohno_sat.cli.converting import emit
-from ohno_sat.errors import InputError
 from ohno_sat.formats import native
 from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Record, Source, decoded
-from ohno_sat.grid import PartialGrid
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits, stated_number
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ohno_sat.bands import BANDS
+from ohno_sat.base.version import __version__
 from ohno_sat.cli import analysing, converting, explaining, research, setting, solving
 from ohno_sat.cli.options import (
     ENCODING,
@@ -26,10 +26,10 @@ from ohno_sat.cli.options import (
     number,
     switch,
 )
-from ohno_sat.counting.select import METHODS
+from ohno_sat.counting.methods import METHODS
 from ohno_sat.formats.writing import WRITABLE
+from ohno_sat.hints.bands import BANDS
 from ohno_sat.kernel import COMPILED
-from ohno_sat.version import __version__
 
 
 class Verb(NamedTuple):

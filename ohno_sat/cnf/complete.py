@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ohno_sat.base.grid import Board, site_name
 from ohno_sat.cnf.formula import Formula
-from ohno_sat.grid import Board, site_name
 
 
 @dataclass(frozen=True)

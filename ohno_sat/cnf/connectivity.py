@@ -6,8 +6,8 @@ from itertools import combinations
 
 import networkx as nx
 
+from ohno_sat.base.grid import Cell, Grid
 from ohno_sat.cnf.formula import FALSE, TRUE, Formula
-from ohno_sat.grid import Cell, Grid
 
 # Past this many fill-in gates, the far smaller ranking encoding takes over.
 _MAX_FILL = 150_000

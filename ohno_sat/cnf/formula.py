@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from ohno_sat.base.deadline import NEVER, Deadline
+from ohno_sat.base.errors import Declined, one_of
+from ohno_sat.base.grid import Board, Cell, Grid, rows_of
+from ohno_sat.base.limits import MAX_CLAUSES
 from ohno_sat.cnf import cardinality
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS, FALSE, TRUE
-from ohno_sat.deadline import NEVER, Deadline
-from ohno_sat.errors import Declined, one_of
-from ohno_sat.grid import Board, Cell, Grid, rows_of
-from ohno_sat.limits import MAX_CLAUSES
 
 _CHECK_EVERY = 20_000
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from statistics import NormalDist, stdev
 
-from ohno_sat.deadline import OutOfTime
+from ohno_sat.base.deadline import OutOfTime
 from ohno_sat.results import Estimate
 
 _PILOT, _FEWEST = 10, 40

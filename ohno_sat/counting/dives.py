@@ -2,8 +2,8 @@
 
 from random import Random
 
-from ohno_sat.grid import Grid
-from ohno_sat.incremental import Incremental
+from ohno_sat.base.grid import Grid
+from ohno_sat.solving.incremental import Incremental
 
 
 def dive(engine: Incremental, start: Grid, rng: Random) -> tuple[Grid, int]:

@@ -4,12 +4,12 @@ import re
 from dataclasses import fields
 from functools import lru_cache
 
-from ohno_sat.errors import InputError, excerpt, one_of
-from ohno_sat.families.binary.rules import Binary
-from ohno_sat.families.nonogram.rules import Nonogram
-from ohno_sat.families.ohno.rules import OhNo
-from ohno_sat.families.sudoku.rules import Sudoku
-from ohno_sat.rules import Family
+from ohno_sat.base.errors import InputError, excerpt, one_of
+from ohno_sat.families.binary import Binary
+from ohno_sat.families.nonogram import Nonogram
+from ohno_sat.families.ohno import OhNo
+from ohno_sat.families.sudoku import Sudoku
+from ohno_sat.model.family import Family
 
 _BUILT_IN: tuple[type[Family], ...] = (OhNo, Binary, Nonogram, Sudoku)
 PRESETS = {name: kind for kind in _BUILT_IN for name in kind.presets}

@@ -1,6 +1,6 @@
 """Bits in and out of bytes, most significant first."""
 
-from ohno_sat.errors import InputError
+from ohno_sat.base.errors import InputError
 
 
 class BitWriter:

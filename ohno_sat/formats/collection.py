@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import Any
 
-from ohno_sat.counting.blocking import solutions
-from ohno_sat.errors import InputError, at_least
+from ohno_sat.base.errors import InputError, at_least
+from ohno_sat.base.limits import check_shape
 from ohno_sat.formats import native
 from ohno_sat.formats.cells import from_tokens, spec_among, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose
-from ohno_sat.limits import check_shape
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.solving.enumeration import solutions
 
 _OWN_KEYS = ("id", "rules", "puzzle")
 _TOO_MUCH = "JSON nested too deeply, or with too long a number"

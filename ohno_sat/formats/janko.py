@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ohno_sat.errors import InputError
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Shape
+from ohno_sat.base.limits import check_shape
 from ohno_sat.families import family
-from ohno_sat.families.binary.rules import Binary
-from ohno_sat.families.nonogram.rules import Nonogram
+from ohno_sat.families.binary import Binary
+from ohno_sat.families.nonogram import Nonogram
 from ohno_sat.formats.cells import from_runs
 from ohno_sat.formats.native import puzzle_of
 from ohno_sat.formats.source import Record, Source, is_prose, needs_rules, whole_number, words
 from ohno_sat.formats.table import Row, Table
-from ohno_sat.grid import Shape
-from ohno_sat.limits import check_shape
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 _FAMILIES = ("kuromasu", "binary-distinct_lines", "sudoku", "nonogram")
 

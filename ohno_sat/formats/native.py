@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ohno_sat.errors import InputError
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Grid, PartialGrid, shape_text
 from ohno_sat.families import family
-from ohno_sat.families.nonogram.rules import Nonogram
+from ohno_sat.families.nonogram import Nonogram
 from ohno_sat.formats import non
 from ohno_sat.formats.source import Record, Source
 from ohno_sat.formats.table import Table, sections, tables
-from ohno_sat.grid import Grid, PartialGrid, shape_text
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 
 def puzzle_of(source: Source, table: Table, rules: Family) -> Puzzle:

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterable
 
-from ohno_sat.errors import InputError, excerpt
+from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.grid import grid_text, rows_of
+from ohno_sat.base.limits import check_shape
 from ohno_sat.formats.cells import Runs, from_runs, spec_among, to_runs
 from ohno_sat.formats.source import NumberedLine, Record, Source, whole_number, words
-from ohno_sat.grid import grid_text, rows_of
-from ohno_sat.limits import check_shape
 
 _CREDITS = ("title", "by", "copyright", "catalogue", "license")
 _COLOUR = "colour nonograms are not supported"

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from math import isqrt
 
-from ohno_sat.errors import InputError, excerpt
-from ohno_sat.families.ohno.rules import OhNo
+from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.grid import Shape, shape_text
+from ohno_sat.base.limits import check_shape
+from ohno_sat.families.ohno import OhNo
 from ohno_sat.formats.cells import from_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, whole_number, words
-from ohno_sat.grid import Shape, shape_text
-from ohno_sat.limits import check_shape
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 
 _LINE = re.compile(r"[-._rb0-9]+", re.IGNORECASE)
 

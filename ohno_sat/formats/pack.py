@@ -14,14 +14,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import BinaryIO, Self
 
-from ohno_sat.counting.blocking import solutions
-from ohno_sat.errors import Declined, InputError
+from ohno_sat.base.errors import Declined, InputError
+from ohno_sat.base.files import PathLike
+from ohno_sat.base.grid import Board, Cell, Clue, Grid, Line, rows_of
 from ohno_sat.families import family
-from ohno_sat.files import PathLike
 from ohno_sat.formats.bitstream import BitReader, BitWriter
 from ohno_sat.formats.source import Record
-from ohno_sat.grid import Board, Cell, Clue, Grid, Line, rows_of
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.solving.enumeration import solutions
 
 MAGIC = b"\x89OHN"
 VERSION = 1

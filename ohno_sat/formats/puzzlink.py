@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
-from ohno_sat.errors import InputError, excerpt
+from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.grid import Shape
+from ohno_sat.base.limits import check_shape
 from ohno_sat.formats.cells import from_runs, from_tokens, spec_among, to_runs, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, whole_number, words
-from ohno_sat.grid import Shape
-from ohno_sat.limits import check_shape
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 _TYPES = {"kurodoko": "kuromasu", "nonogram": "nonogram", "sudoku": "sudoku"}
 URL = re.compile(

@@ -9,10 +9,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from ohno_sat.errors import InputError, one_of
-from ohno_sat.examples import example_bytes
+from ohno_sat.base.errors import InputError, one_of
+from ohno_sat.base.files import PathLike
 from ohno_sat.families import family
-from ohno_sat.files import PathLike
 from ohno_sat.formats import (
     collection,
     janko,
@@ -25,9 +24,10 @@ from ohno_sat.formats import (
     tatham,
     webpbn,
 )
+from ohno_sat.formats.examples import example_bytes
 from ohno_sat.formats.source import Record, Source, decoded
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 Rules = str | Family | None
 

@@ -11,11 +11,11 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, TextIO
 
-from ohno_sat.errors import Assumption, InputError, excerpt
+from ohno_sat.base.errors import Assumption, InputError, excerpt
+from ohno_sat.base.limits import MAX_DOCUMENT_CHARS
 from ohno_sat.families import family
-from ohno_sat.limits import MAX_DOCUMENT_CHARS
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 NumberedLine = tuple[int, str]
 

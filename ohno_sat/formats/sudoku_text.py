@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ohno_sat.errors import InputError
-from ohno_sat.families.sudoku.rules import Sudoku
+from ohno_sat.base.errors import InputError
+from ohno_sat.families.sudoku import Sudoku
 from ohno_sat.formats import native
 from ohno_sat.formats.cells import from_tokens, spec_among, to_tokens
 from ohno_sat.formats.source import NumberedLine, Record, Source, is_prose
 from ohno_sat.formats.table import sections, tables
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 
 _FIELD = re.compile(r"(?<![^\s,;:\"'|])[-0-9._*]{81}(?![^\s,;:\"'|#])")
 _NEARLY = re.compile(r"[^\s,;:\"'|]{60,}")

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ohno_sat.base.grid import plainly_one_column, shape_text
+from ohno_sat.base.limits import MAX_SIDE, check_shape
 from ohno_sat.formats.source import NumberedLine, Source, is_prose
-from ohno_sat.grid import plainly_one_column, shape_text
-from ohno_sat.limits import MAX_SIDE, check_shape
 
 Row = tuple[int, list[str]]  # a line number and that line's tokens
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote
 
-from ohno_sat.errors import InputError, excerpt
+from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.grid import Shape, shape_text
+from ohno_sat.base.limits import check_shape
 from ohno_sat.families import family, names_switch
 from ohno_sat.formats.cells import from_runs, from_tokens, spec_among, to_runs, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, needs_rules, whole_number
-from ohno_sat.grid import Shape, shape_text
-from ohno_sat.limits import check_shape
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 _Spec = str | Family | None  # the rules as the user gave them
 

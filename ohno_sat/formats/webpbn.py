@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ohno_sat.errors import InputError, excerpt
+from ohno_sat.base.errors import InputError, excerpt
 from ohno_sat.formats.cells import from_runs
 from ohno_sat.formats.source import Record, Source, whole_number
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 
 _CREDITS = {"title": "title", "author": "by", "copyright": "copyright"}
 

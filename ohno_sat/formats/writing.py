@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from ohno_sat.errors import InputError, one_of
-from ohno_sat.files import PathLike, replacing
+from ohno_sat.base.errors import InputError, one_of
+from ohno_sat.base.files import PathLike, replacing
 from ohno_sat.formats import collection, native, non, pack, puzzlink, sudoku_text, tatham
 from ohno_sat.formats.reading import ALIASES
 from ohno_sat.formats.source import Record
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 
 _WRITERS: dict[str, Callable[[Record], str]] = {
     "grid": native.write,

@@ -5,14 +5,14 @@ from contextlib import nullcontext
 from itertools import islice
 from random import Random
 
-from ohno_sat.counting.select import count
-from ohno_sat.deadline import OutOfTime
+from ohno_sat.base.deadline import OutOfTime
+from ohno_sat.base.grid import Cell, Clue, Grid, Line
+from ohno_sat.counting.methods import count
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
-from ohno_sat.grid import Cell, Clue, Grid, Line
-from ohno_sat.incremental import Incremental
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact
+from ohno_sat.solving.incremental import Incremental
 
 Candidate = tuple[float, Puzzle]  # how far it misses the target; zero is a hit
 

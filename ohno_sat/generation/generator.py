@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from ohno_sat.counting.select import count
-from ohno_sat.deadline import Deadline, OutOfTime
-from ohno_sat.errors import Declined, InputError
+from ohno_sat.base.deadline import Deadline, OutOfTime
+from ohno_sat.base.errors import Declined, InputError
+from ohno_sat.base.grid import Grid, Line, Shape, as_shape
+from ohno_sat.counting.methods import count
+from ohno_sat.counting.sampling import grid_sampler
 from ohno_sat.families import family
 from ohno_sat.generation.digging import Candidate, build_up, dig_towards
 from ohno_sat.generation.pictures import UNUSABLE, capped, paint_towards
 from ohno_sat.generation.targets import Target
-from ohno_sat.grid import Grid, Line, Shape, as_shape
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact
-from ohno_sat.rules import Family
-from ohno_sat.sampling import grid_sampler
 
 _GRIDS = 300
 

@@ -7,8 +7,8 @@ known ones is a lower bound; if it is unique, it is the answer, and if not it yi
 from contextlib import suppress
 from random import Random
 
-from ohno_sat import sat
-from ohno_sat.deadline import OutOfTime
+from ohno_sat.base.deadline import OutOfTime
+from ohno_sat.cnf import solvers
 from ohno_sat.generation.subsets import Subsets
 
 
@@ -32,15 +32,17 @@ def smallest(
     if not best:
         return best, 0
     with (
-        suppress(OutOfTime, sat.GaveUp),
-        sat.open_solver("glucose4") as solver,
+        suppress(OutOfTime, solvers.GaveUp),
+        solvers.open_solver("glucose4") as solver,
         ITotalizer(list(range(1, count + 1)), ubound=len(best)) as total,
     ):
-        sat.load(solver, total.cnf.clauses, subsets.deadline)
+        solvers.load(solver, total.cnf.clauses, subsets.deadline)
         solver.set_phases([-variable for variable in range(1, count + 1)])
         while bound < len(best) and rounds:
             rounds -= 1
-            if not sat.solve(solver, [-total.rhs[bound]], subsets.deadline, 0, subsets.patience):
+            if not solvers.solve(
+                solver, [-total.rhs[bound]], subsets.deadline, 0, subsets.patience
+            ):
                 bound += 1
                 continue
             kept = {literal - 1 for literal in solver.get_model()[:count] if literal > 0}

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from ohno_sat.counting.blocking import solutions
+from ohno_sat.base.grid import Cell, Grid, entries
 from ohno_sat.generation.digging import Candidate
 from ohno_sat.generation.targets import Target
-from ohno_sat.grid import Cell, Grid, entries
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.solving.enumeration import solutions
 
 UNUSABLE = 1e9  # a candidate that misses by this much is never returned
 

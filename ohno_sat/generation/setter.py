@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from itertools import takewhile
 from random import Random
 
-from ohno_sat.cores import conflict
-from ohno_sat.counting.blocking import solutions
-from ohno_sat.counting.select import count
-from ohno_sat.deadline import Deadline, OutOfTime
-from ohno_sat.errors import InputError
+from ohno_sat.base.deadline import Deadline, OutOfTime
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Cell, Clue, Grid, Line, entries, site_names
+from ohno_sat.counting.methods import count
 from ohno_sat.generation.hitting import search_smallest, smallest
 from ohno_sat.generation.subsets import Subsets, split_clues
-from ohno_sat.grid import Cell, Clue, Grid, Line, entries, site_names
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Count, Exact
+from ohno_sat.solving.conflicts import conflict
+from ohno_sat.solving.enumeration import solutions
 
 _LISTED = 1000  # solutions that are tallied one by one
 _TARGETS = 12  # solutions that a repair tries to make the only one

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Self
 
-from ohno_sat.deadline import Deadline
-from ohno_sat.grid import Clue, Grid, Line, Shape, entries
-from ohno_sat.puzzle import Puzzle
-from ohno_sat.rules import Family
-from ohno_sat.sat import GaveUp
-from ohno_sat.uniqueness import Rivals
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.grid import Clue, Grid, Line, Shape, entries
+from ohno_sat.cnf.solvers import GaveUp
+from ohno_sat.counting.uniqueness import Rivals
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 
 
 class Subsets:

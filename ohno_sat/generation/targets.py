@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from ohno_sat.bands import BANDS, Band, band_named
-from ohno_sat.counting.select import count
-from ohno_sat.deadline import Deadline
-from ohno_sat.errors import InputError, at_least, one_of
-from ohno_sat.grid import Board, Shape, shape_text
-from ohno_sat.ledger import Ledger, keep_ledger
-from ohno_sat.puzzle import Puzzle
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import InputError, at_least, one_of
+from ohno_sat.base.grid import Board, Shape, shape_text
+from ohno_sat.counting.methods import count
+from ohno_sat.hints.bands import BANDS, Band, band_named
+from ohno_sat.hints.scoring import Ledger, keep_ledger
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Exact
-from ohno_sat.rules import Family
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How a sweep says that it gave up."""
 
-from ohno_sat.errors import Declined
+from ohno_sat.base.errors import Declined
 
 
 class OverSteps(Exception):

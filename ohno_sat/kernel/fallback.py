@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ohno_sat.deadline import Deadline
-from ohno_sat.grid import Shape
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.grid import Shape
+from ohno_sat.base.states import OPEN
 from ohno_sat.kernel.fallback_sweep import Plan
 from ohno_sat.kernel.propagation import IS_BLUE, IS_RED, Propagator
-from ohno_sat.states import OPEN
 
 
 class Engine:

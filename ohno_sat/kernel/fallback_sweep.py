@@ -6,10 +6,10 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from ohno_sat.deadline import Deadline
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.states import OPEN
 from ohno_sat.kernel.budget import OverMemory, OverSteps
 from ohno_sat.kernel.propagation import IS_BLUE, Propagator
-from ohno_sat.states import OPEN
 
 # Bits of clauses that are still unsatisfied, each number's node, and the region labels.
 State = tuple[int, tuple[Any, ...], tuple[int, ...] | None]

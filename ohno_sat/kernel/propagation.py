@@ -6,9 +6,9 @@ A cell's state is a bit set of the colours it may still take. So is an arm's len
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from ohno_sat.deadline import NEVER, Deadline
-from ohno_sat.grid import Board, Shape
-from ohno_sat.states import OPEN, Change, bits
+from ohno_sat.base.deadline import NEVER, Deadline
+from ohno_sat.base.grid import Board, Shape
+from ohno_sat.base.states import OPEN, Change, bits
 
 IS_RED, IS_BLUE = 1, 2
 

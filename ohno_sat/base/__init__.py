@@ -1,0 +1,1 @@
+"""Cells, errors, limits, deadlines, files and worker processes."""

@@ -1,0 +1,202 @@
+"""Run functions in child processes that can be stopped at any moment.
+
+``multiprocessing`` does not serve: Dask workers may not start its children, its pools cannot
+kill one task, and under ``spawn`` it cannot send functions defined in a notebook.
+"""
+
+import atexit
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from itertools import islice
+from typing import Any, TypeVar
+
+from ohno_sat.base.errors import Declined, at_least
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ATTEMPTS = 3
+_BOOT = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "from ohno_sat.base.workers import serve; serve(int(sys.argv[1]))"
+)
+_running: "weakref.WeakSet[Worker]" = weakref.WeakSet()
+
+
+class WorkerDied(Declined):
+    """The child process ended without an answer."""
+
+
+class Worker:
+    """One child process. Each ``submit`` puts one ``(worker, ok, value)`` on ``replies``."""
+
+    def __init__(self, replies: "queue.SimpleQueue[Any] | None" = None) -> None:
+        self.replies = queue.SimpleQueue() if replies is None else replies
+        self._owner = os.getpid()
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, str(self._owner), *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # the parent alone decides what Ctrl-C means
+        )
+        _running.add(self)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._owner == os.getpid() and self._process.poll() is None
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
+        from ohno_sat.base.pickling import shipped
+
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):  # the listener reports the death
+            pickle.dump(shipped((function, arguments)), self._process.stdin)
+            self._process.stdin.flush()
+
+    def stop(self) -> None:
+        if self._owner != os.getpid():
+            return
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            try:
+                while True:
+                    self.replies.put((self, *pickle.load(pipe)))
+            except Exception:
+                died = WorkerDied("a worker process died; it may have run out of memory")
+                self.replies.put((self, False, died))
+
+
+@atexit.register
+def _stop_all() -> None:
+    for worker in list(_running):
+        worker.stop()
+
+
+def serve(parent: int) -> None:
+    """The child's loop. Libraries may print, so replies go out on a private descriptor."""
+    import cloudpickle
+
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.set_int_max_str_digits(0)
+    _end_with(parent)
+    with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        while True:
+            task = pickle.load(sys.stdin.buffer)
+            try:
+                function, arguments = pickle.loads(task)
+                reply = cloudpickle.dumps((True, function(*arguments)))
+            except Exception as error:
+                reply = cloudpickle.dumps((False, error))
+            replies.write(reply)
+            replies.flush()
+
+
+def _end_with(parent: int) -> None:
+    """Make sure that a parent killed outright leaves no busy child behind."""
+    if sys.platform == "linux":  # works even while a C library holds the interpreter
+        import ctypes
+
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
+    return [function(item) for item in batch]
+
+
+def next_batch_size(size: int, items: int, seconds: float, aim: float = 0.1) -> int:
+    """Grow towards batches of ``aim`` seconds, given that ``items`` took ``seconds``."""
+    return max(1, min(int(aim * items / max(seconds, 1e-6)), 2 * size, 256))
+
+
+def parallel_map(
+    function: Callable[[T], R], items: Iterable[T], jobs: int, *, ordered: bool = True
+) -> Generator[R, None, None]:
+    """``map`` over ``jobs`` processes: lazy, and in flat memory.
+
+    Quick items travel in batches. A dead worker is replaced and its batch is run again.
+    """
+    if at_least(jobs, 1, "jobs") == 1:
+        yield from map(function, items)
+        return
+    source = iter(items)
+    replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    idle: deque[Worker] = deque()
+    busy: dict[Worker, tuple[int, list[T], int, float]] = {}
+    finished: dict[int, tuple[bool, Any]] = {}
+    sent = delivered = 0
+    batch_size = 1
+
+    def start(number: int, batch: list[T], attempt: int) -> None:
+        worker = idle.popleft() if idle else Worker(replies)
+        busy[worker] = (number, batch, attempt, time.monotonic())
+        worker.submit(_apply, function, batch)
+
+    try:
+        while True:
+            while len(busy) < jobs and sent - delivered < 64 * jobs:
+                if not (batch := list(islice(source, batch_size))):
+                    break
+                start(sent, batch, 1)
+                sent += 1
+            if delivered in finished:
+                ok, value = finished.pop(delivered)
+                delivered += 1
+                if not ok:
+                    raise value
+                yield from value
+                continue
+            if not busy:
+                return
+            worker, ok, value = replies.get()
+            died = isinstance(value, WorkerDied)
+            if died:
+                worker.stop()
+            if worker not in busy:
+                idle.remove(worker)
+                continue
+            number, batch, attempt, began = busy.pop(worker)
+            if died and attempt < ATTEMPTS:
+                start(number, batch, attempt + 1)
+                continue
+            if not died:
+                idle.append(worker)
+            finished[number if ordered else delivered] = (ok, value)
+            batch_size = next_batch_size(batch_size, len(batch), time.monotonic() - began)
+    finally:
+        for worker in (*idle, *busy):
+            worker.stop()
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

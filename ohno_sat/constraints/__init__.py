@@ -1,0 +1,1 @@
+"""The vocabulary of rules, one file for each kind."""

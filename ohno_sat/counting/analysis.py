@@ -1,0 +1,164 @@
+"""Where a puzzle's ambiguity lies."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from random import Random
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from ohno_sat.base.deadline import NEVER, Deadline, OutOfTime
+from ohno_sat.base.errors import Declined, at_least
+from ohno_sat.base.grid import Cell, Grid, entries, rows_of
+from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.counting.methods import count
+from ohno_sat.counting.sampling import MOST_LISTED, grid_at, list_all
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import Count, Exact
+from ohno_sat.solving.incremental import Incremental
+
+_UNSEEN_SAMPLES = 32
+
+
+class Region(NamedTuple):
+    """Undecided cells whose values can be chosen without regard to any others."""
+
+    cells: tuple[Cell, ...]
+    solutions: int
+
+
+class Unseen(NamedTuple):
+    """How many of the ``log2(count)`` bits remain once all that the numbers see is known.
+
+    This is an estimate: the mean over uniform solutions, with its standard error.
+    """
+
+    bits: float
+    error: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What ``analyse`` found. A field is None where it has no meaning or was out of reach."""
+
+    puzzle: Puzzle
+    count: Count
+    forced: tuple[tuple[int | None, ...], ...] | None = None
+    blue_counts: tuple[tuple[int, ...], ...] | None = None
+    regions: tuple[Region, ...] | None = None
+    unseen: Unseen | None = None
+
+
+def forced_cells(puzzle: Puzzle, deadline: Deadline = NEVER) -> dict[Cell, int] | None:
+    """The cells on which all solutions agree, found by SAT. None if there is no solution."""
+    with Incremental(puzzle, deadline=deadline) as engine:
+        if (first := engine.solve()) is None:
+            return None
+        f, forced = engine.formula, dict(entries(first))
+        for cell in f.open_cells:
+            if cell in forced:
+                literal = f.variable(cell, forced[cell])
+                if (other := engine.solve([-literal])) is None:
+                    f.add([literal])
+                else:
+                    forced = {(r, c): v for (r, c), v in forced.items() if other[r][c] == v}
+        return forced
+
+
+def analyse(
+    puzzle: Puzzle, *, timeout: float | None = None, memory: int = DEFAULT_MEMORY_MIB
+) -> Analysis:
+    """The count, the forced cells, and for each cell the solutions in which it is blue.
+
+    In other two-valued families "blue" is a 1 or a filled cell. If time runs out during the
+    count, the result holds a lower bound and the forced cells; earlier, ``TimeoutError``.
+
+    >>> from ohno_sat import parse
+    >>> found = analyse(parse(".1.#"))
+    >>> found.forced, found.blue_counts
+    (((None, 1, None, 0),), ((1, 2, 1, 0),))
+    """
+    deadline, budget = Deadline(timeout), at_least(memory, 1, "memory") << 20
+    try:
+        share = Deadline(timeout and 0.8 * timeout)  # the rest is for the lesser answer
+        if (found := _by_frontier(puzzle, share, budget)) is not None:
+            return found
+    except (Declined, OutOfTime):
+        pass
+    board = puzzle.board
+    forced = forced_cells(puzzle, deadline)
+    total = Exact(0) if forced is None else count(puzzle, timeout=deadline.remaining, memory=memory)
+    blue_counts = None
+    if len(board.values) == 2 and isinstance(total, Exact) and total.value <= MOST_LISTED:
+        try:
+            grids = list_all(puzzle, deadline)
+            blues = [sum(g[r][c] == board.values[1] for g in grids) for r, c in board.cells]
+            blue_counts = rows_of(blues, board.shape[1])
+        except (Declined, OutOfTime):
+            pass
+    return Analysis(puzzle, total, _as_rows(puzzle, forced), blue_counts)
+
+
+def _as_rows(
+    puzzle: Puzzle, forced: dict[Cell, int] | None
+) -> tuple[tuple[int | None, ...], ...] | None:
+    if forced is None:
+        return None
+    return rows_of([forced.get(cell) for cell in puzzle.board.cells], puzzle.shape[1])
+
+
+def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | None:
+    board, rules = puzzle.board, puzzle.rules
+    counter = rules.counter(board, puzzle.clues, deadline, budget)
+    if counter is None:
+        return None
+    space = counter.space()
+    total, by_index = space.total, space.blue_counts()
+    blues = [by_index.get(index, 0) for index in range(board.size)]
+    blue_counts = rows_of(blues, board.shape[1])
+    if not total:
+        return Analysis(puzzle, Exact(0, counter.method), None, blue_counts, ())
+    forced = {c: board.values[n > 0] for c, n in zip(board.cells, blues) if n in (0, total)}
+
+    def parts_of(known: Puzzle) -> list[tuple[list[int], int]]:
+        deadline.check()
+        own = rules.counter(board, known.clues, deadline, budget)
+        return own.regions() if own else []
+
+    regions = tuple(
+        Region(tuple(board.cells[i] for i in cells if board.cells[i] not in forced), solutions)
+        for cells, solutions in sorted(
+            parts_of(puzzle.with_values(forced.items())), key=lambda p: -p[1]
+        )
+        if solutions > 1
+    )
+
+    @cache
+    def bits_left(seen: frozenset[tuple[Cell, int]]) -> float:
+        return sum(math.log2(solutions) for _, solutions in parts_of(puzzle.with_values(seen)))
+
+    try:
+        unseen = _unseen(puzzle, total, partial(grid_at, puzzle, space), bits_left)
+    except OutOfTime:
+        unseen = None
+    return Analysis(
+        puzzle, Exact(total, counter.method), _as_rows(puzzle, forced), blue_counts, regions, unseen
+    )
+
+
+def _unseen(
+    puzzle: Puzzle,
+    total: int,
+    solution: Callable[[int], Grid],
+    bits_left: Callable[[frozenset[tuple[Cell, int]]], float],
+) -> Unseen | None:
+    exact, rng, bits = total <= _UNSEEN_SAMPLES, Random(0), []
+    for rank in range(total) if exact else (rng.randrange(total) for _ in range(_UNSEEN_SAMPLES)):
+        grid = solution(rank)
+        if (seen := puzzle.rules.sight(grid, puzzle.clues)) is None:
+            return None
+        bits.append(bits_left(frozenset(((r, c), grid[r][c]) for r, c in seen)))
+    error = 0.0 if exact else stdev(bits) / math.sqrt(len(bits))
+    return Unseen(fmean(bits), error, min(1.0, fmean(bits) / math.log2(max(total, 2))))

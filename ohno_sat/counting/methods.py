@@ -1,0 +1,210 @@
+"""Choose a counting method, and report only what it proved."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+from ohno_sat.base.deadline import Deadline, OutOfTime
+from ohno_sat.base.errors import Declined, InputError, at_least, one_of
+from ohno_sat.base.grid import Grid, entries, rows_of
+from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
+from ohno_sat.cnf.complete import complete
+from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
+from ohno_sat.kernel.solution_sets import Counter
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted
+from ohno_sat.solving.compiler import compile_puzzle
+from ohno_sat.solving.enumeration import enumerate_grids
+
+METHODS = ("auto", "blocking", "ganak", "frontier", "approx")
+
+_FEW = 1000  # solutions that take about as long to list as Ganak takes to start
+_LISTED_BESIDE_GANAK = 300_000
+
+
+def count(
+    puzzle: Puzzle,
+    *,
+    method: str = "auto",
+    limit: int | None = None,
+    timeout: float | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    solver: str = DEFAULT_SOLVER,
+    memory: int = DEFAULT_MEMORY_MIB,
+    epsilon: float = 0.1,
+    delta: float = 0.05,
+    seed: int = 0,
+) -> Count:
+    """Count the solutions: ``Exact``, ``AtLeast`` if stopped, or with ``approx`` an ``Estimate``.
+
+    ``auto`` never estimates. A named method never falls back: it raises ``Declined``.
+    ``memory`` is the frontier's budget in MiB; ``epsilon``, ``delta`` and ``seed`` steer
+    ``approx``. Ctrl-C raises ``results.Interrupted``, which holds the bound reached.
+
+    >>> from ohno_sat import parse
+    >>> count(parse("...\\n.2.\\n...")).value
+    64
+    >>> print(count(parse("...\\n.2.\\n..."), limit=2))
+    at least 2 solutions (stopped by limit)
+    """
+    one_of(method, METHODS, "method")
+    one_of(encoding, ENCODINGS, "encoding")
+    if limit is not None:
+        at_least(limit, 1, "limit")
+    if not (epsilon > 0 and 0 < delta < 1):
+        raise InputError("epsilon must be above 0, and delta between 0 and 1")
+    budget = min(at_least(memory, 1, "memory"), 1 << 40) << 20
+    job = _Job(puzzle, encoding, check_solver(solver), limit, Deadline(timeout), budget, method)
+    try:
+        with job.resources:
+            job.deadline.check()
+            if method == "approx":
+                return job.approx(epsilon, delta, Random(seed))
+            total = getattr(job, method)()
+    except OutOfTime:
+        return AtLeast(job.lower_bound, "timeout", job.method)
+    except KeyboardInterrupt:
+        raise Interrupted(AtLeast(job.lower_bound, "interrupt", job.method)) from None
+    if limit is not None and total >= limit:
+        return AtLeast(limit, "limit", job.method)
+    return Exact(total, job.method)
+
+
+@dataclass
+class _Job:
+    puzzle: Puzzle
+    encoding: str
+    solver: str
+    limit: int | None
+    deadline: Deadline
+    memory: int
+    method: str
+    listed: int = 0
+    witness: Grid | None = None
+    counter: Counter | None = None
+    resources: ExitStack = field(default_factory=ExitStack)
+
+    @property
+    def lower_bound(self) -> int:
+        found = max(self.listed, self.counter.proved if self.counter and self.listed else 0)
+        return min(found, self.limit or found)
+
+    @cached_property
+    def _grids(self) -> Iterator[Grid]:
+        grids = enumerate_grids(self.puzzle, self.encoding, self.solver, self.deadline, self.limit)
+        return self.resources.enter_context(closing(grids))
+
+    def _list(self, more: int | None) -> bool:
+        """Enumerate up to ``more`` further solutions. True if that was the end of them."""
+        before = self.listed
+        for self.witness in islice(self._grids, more):  # noqa: B020
+            self.listed += 1
+        return more is None or self.listed - before < more or self.listed == self.limit
+
+    def _own_counter(self) -> Counter | None:
+        puzzle = self.puzzle
+        self.counter = puzzle.rules.counter(puzzle.board, puzzle.clues, self.deadline, self.memory)
+        return self.counter
+
+    def blocking(self) -> int:
+        self.method = "blocking"
+        self._list(None)
+        return self.listed
+
+    def ganak(self, racing: bool = False) -> int:
+        from ohno_sat.counting.ganak import GanakRun
+
+        if not self.listed:
+            self._list(2)  # Ganak can stall on a formula without models
+        if not self.listed or self.listed == self.limit:
+            return self.listed
+        self.method = "ganak"
+        with GanakRun(complete(compile_puzzle(self.puzzle, self.encoding, self.deadline))) as run:
+            while racing and not run.done and self.listed < _LISTED_BESIDE_GANAK:
+                if self._list(20):
+                    self.method = "blocking"
+                    return self.listed
+            return run.result(self.deadline)
+
+    def frontier(self) -> int:
+        counter = self._own_counter()
+        if counter is None:
+            raise Declined(f"method frontier counts 0h n0 and Kuromasu, not {self.puzzle.rules}")
+        total = counter.count(self.limit, quickly=True)
+        if total is None:
+            self._list(2)  # so that a stopped count still has a bound
+            total = self.listed if self.listed in (0, self.limit) else counter.count(self.limit)
+        return total or 0
+
+    def auto(self) -> int:
+        counter = self._own_counter()
+        if counter is None:
+            return self._generic()
+        self.method = counter.method
+        total = counter.count(self.limit, quickly=True)
+        if total is not None:
+            return total
+        self.method = "blocking"
+        if self._list(self.limit if self.limit and self.limit <= _FEW else 2):
+            return self.listed
+        self.method = counter.method
+        total = counter.count(self.limit, fallback=self._count_part)
+        self.method = counter.method
+        return total or 0
+
+    def _generic(self) -> int:
+        from ohno_sat.counting.ganak import ganak_installed
+
+        puzzle, board = self.puzzle, self.puzzle.board
+        self.method = "propagation"
+        known = puzzle.rules.settle(board, puzzle.clues, self.deadline)
+        if len(known) == board.size:
+            return int(
+                puzzle.accepts(rows_of([known[cell] for cell in board.cells], board.shape[1]))
+            )
+        self.method = "blocking"
+        if self._list(_FEW):
+            return self.listed
+        if ganak_installed():
+            try:
+                return self.ganak(racing=True)
+            except Declined:
+                pass
+        return self.blocking()
+
+    def _count_part(self, cells: list[int]) -> int:
+        """Count one independent part by fixing the rest of the board to a known solution."""
+        assert self.witness is not None
+        free = {self.puzzle.board.cells[index] for index in cells}
+        part = self.puzzle.with_values(e for e in entries(self.witness) if e[0] not in free)
+        job = _Job(part, self.encoding, self.solver, self.limit, self.deadline, self.memory, "auto")
+        try:
+            with job.resources:
+                return job._generic()
+        finally:
+            self.listed = max(self.listed, job.listed)
+
+    def approx(self, epsilon: float, delta: float, rng: Random) -> Estimate | Exact:
+        from ohno_sat.counting.approximate import estimate
+        from ohno_sat.counting.dives import dive
+        from ohno_sat.solving.incremental import Incremental
+
+        self._list(2)
+        if (start := self.witness) is None:
+            return Exact(0, "blocking")
+        if (counter := self._own_counter()) is not None:
+            most = self.memory // 1000
+            return estimate(lambda states: counter.estimate(states, rng), 300, most, epsilon, delta)
+        options = {"encoding": self.encoding, "solver": self.solver}
+        with Incremental(self.puzzle, deadline=self.deadline, **options) as engine:
+
+            def mean_weight(dives: int) -> int:
+                return (
+                    sum(dive(engine, start, rng)[1] for _ in range(dives)) + rng.randrange(dives)
+                ) // dives
+
+            return estimate(mean_weight, 3, 300, epsilon, delta)

@@ -1,0 +1,1 @@
+"""Draw, print, play and edit."""

@@ -1,0 +1,32 @@
+"""Create and save figures."""
+
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ohno_sat.base.errors import one_of
+from ohno_sat.base.files import PathLike, replacing
+
+# Okabe and Ito's colours, which stay distinct under colour blindness; dashes repeat the cue.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+DASHES = ("-", "--", "-.", ":")
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A figure outside pyplot, which needs no display and leaves no global state."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def save_figure(figure: Figure, path: PathLike, format: str | None = None) -> None:
+    format = one_of(format or Path(path).suffix[1:].lower(), ("png", "pdf", "svg"), "figure type")
+    with replacing(path) as stream:
+        figure.savefig(stream, format=format, dpi=150)

@@ -1,0 +1,135 @@
+"""Printable sheets of puzzles, and their answer key. Lengths are in millimetres."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.files import PathLike, replacing
+from ohno_sat.display.plotting.boards import extent, plot
+from ohno_sat.display.plotting.figures import save_figure
+from ohno_sat.display.solved_ahead import Briefing
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import Verdict
+
+_PAPER = (210, 297)  # A4; the margins leave what is drawn inside US Letter too
+_LEFT, _WIDTH, _TOP, _BOTTOM = 15, 180, 24, 272
+_GAP, _CAPTION, _NARROWEST, _RULE_LINE = 8, 10, 39, 3.6
+_PUZZLE_CELL, _KEY_CELL = 9, 4.1
+_MOST_IN_ONE_IMAGE = 20
+_INCH = 25.4
+_REMARKS = {
+    Verdict.NONE: "no solution",
+    Verdict.MULTIPLE: "several solutions",
+    Verdict.UNKNOWN: "not decided in time",
+}
+
+
+class _Slot(NamedTuple):
+    number: int
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class _Page(NamedTuple):
+    is_key: bool
+    slots: list[_Slot]
+
+
+def _rule_lines(puzzles: Iterable[Puzzle]) -> list[str]:
+    kinds = dict.fromkeys(puzzle.rules for puzzle in puzzles)
+    texts = (f"{rules}: " * (len(kinds) > 1) + rules.instructions for rules in kinds)
+    return [line for text in texts for line in textwrap.wrap(text, 125)]
+
+
+def _rows(puzzles: Sequence[Puzzle], usual: float) -> Iterator[list[_Slot]]:
+    row: list[_Slot] = []
+    left = 0.0
+    for number, puzzle in enumerate(puzzles):
+        width, height = extent(puzzle)
+        cell = usual * (0.7 if puzzle.board.look == "shading" else 1)  # no digit has to fit
+        half = (_WIDTH - _GAP) / 2 / width  # shrink a little, if two then fit side by side
+        scale = min(half if 0.75 * cell < half < cell else cell, _WIDTH / width, 205 / height)
+        taken = max(_NARROWEST, width * scale)
+        if left + taken > _WIDTH + 0.01:
+            yield row
+            row, left = [], 0
+        row.append(_Slot(number, _LEFT + left, 0, width * scale, height * scale))
+        left += taken + _GAP
+    yield row
+
+
+def _pages(puzzles: Sequence[Puzzle], is_key: bool) -> Iterator[_Page]:
+    slots: list[_Slot] = []
+    top: float = _TOP
+    for row in _rows(puzzles, _KEY_CELL if is_key else _PUZZLE_CELL):
+        height = _CAPTION + max(slot.height for slot in row)
+        rules = [] if is_key else _rule_lines(puzzles[slot.number] for slot in slots + row)
+        if slots and top + height + _RULE_LINE * len(rules) + 4 > _BOTTOM:
+            yield _Page(is_key, slots)
+            slots, top = [], _TOP
+        slots += [slot._replace(top=top + _CAPTION) for slot in row]
+        top += height + _GAP / 2
+    yield _Page(is_key, slots)
+
+
+def _draw(pages: Sequence[_Page], briefings: Sequence[Briefing], title: str) -> Figure:
+    """The pages one below the other."""
+    width, height = _PAPER[0], _PAPER[1] * len(pages)
+    figure = Figure(figsize=(width / _INCH, height / _INCH))
+
+    def write(text: str, x: float, y: float, size: float, room: float, ink: str = "black") -> None:
+        line = "".join(c if c.isprintable() else " " for c in text[:300])
+        drawn = figure.text(x / width, 1 - y / height, line, size=size, c=ink, parse_math=False)
+        while (excess := drawn.get_window_extent().width / figure.dpi * _INCH / room) > 1:
+            line = line[: int(len(line) / excess) - 1]
+            drawn.set_text(line + "…")
+
+    for position, (is_key, slots) in enumerate(pages):
+        above = position * _PAPER[1]
+        write("Answers: " * is_key + title, _LEFT, above + _TOP - 4, 15, _WIDTH)
+        for number, left, top, wide, high in slots:
+            found, room = briefings[number], max(wide, _NARROWEST) + _GAP / 2
+            remark = found.grade.band if found.grade else _REMARKS.get(found.verdict)
+            facts = ", ".join(filter(None, [found.puzzle.rules.spec, remark]))
+            write(found.caption, left, above + top - 5.2, 9.5, room)
+            write(facts, left, above + top - 1.5, 7.5, room, "#555555")
+            box = (left / width, 1 - (above + top + high) / height, wide / width, high / height)
+            solution = found.grids[0] if is_key and found.grids else None
+            plot(found.puzzle, solution, ax=figure.add_axes(box))
+        lines = [] if is_key else _rule_lines(briefings[slot.number].puzzle for slot in slots)
+        for back, line in enumerate(reversed(lines)):
+            write(line, _LEFT, above + _BOTTOM - back * _RULE_LINE, 7.5, _WIDTH + 8, "#333333")
+    return figure
+
+
+def save_sheets(
+    puzzles: Sequence[Puzzle],
+    briefings: Iterator[Briefing],
+    path: PathLike,
+    format: str,
+    title: str,
+    key: bool,
+) -> None:
+    """``briefings`` is read only once the layout is known to fit the format."""
+    pages = list(_pages(puzzles, is_key=False))
+    if key:
+        pages += _pages(puzzles, is_key=True)
+    if format != "pdf" and len(pages) > _MOST_IN_ONE_IMAGE:
+        raise InputError(
+            f"{len(pages)} pages exceed the limit of {_MOST_IN_ONE_IMAGE} for one image; use pdf"
+        )
+    known = list(briefings)
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):  # text stays text
+        if format != "pdf":
+            save_figure(_draw(pages, known, title), path, format)
+            return
+        with replacing(path) as stream, PdfPages(stream) as document:
+            for page in pages:
+                document.savefig(_draw([page], known, title))

@@ -1,0 +1,66 @@
+"""Puzzles, hints and grades as the front end reads them. Cells are reading-order indices."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from ohno_sat.base.grid import Board, Cell, Line, PartialGrid
+from ohno_sat.display.solved_ahead import Briefing
+from ohno_sat.hints.hinting import Hint
+from ohno_sat.model.puzzle import Puzzle
+
+Json = dict[str, Any]
+
+
+def flat(grid: PartialGrid) -> list[int | None]:
+    return [value for row in grid for value in row]
+
+
+def places(board: Board, sites: Iterable[Cell | Line]) -> list[int]:
+    """The rows and then the columns are numbered on from the last cell."""
+    return [
+        board.size + board.lines.index(site) if isinstance(site, Line) else board.index(site)
+        for site in sites
+    ]
+
+
+def puzzle_json(puzzle: Puzzle) -> Json:
+    board, rules, givens = puzzle.board, puzzle.rules, puzzle.givens
+    numbers = {clue.site: clue.numbers for clue in puzzle.clues}
+    built_in = type(rules).__module__.startswith("ohno_sat.")
+    digits = sum(givens.values()) if board.look == "symbols" else 0
+    return {
+        "rules": rules.spec,
+        "checker": type(rules).__name__.lower() if built_in else None,
+        "switches": {name: on for name, on in asdict(rules).items() if isinstance(on, bool)},
+        "instructions": rules.instructions,
+        "height": board.shape[0],
+        "width": board.shape[1],
+        "values": board.values,
+        "symbols": board.symbols,
+        "names": board.names or board.symbols,
+        "look": board.look,
+        "box": board.box,
+        "givens": [givens.get(cell) for cell in board.cells],
+        "numbers": [(numbers.get(cell) or [None])[0] for cell in board.cells],
+        "lines": [numbers.get(line) for line in board.lines],
+        "score": digits + sum(map(sum, numbers.values())),
+    }
+
+
+def hint_json(board: Board, hint: Hint) -> Json:
+    return {
+        "technique": hint.technique,
+        "text": hint.text,
+        "moves": [(board.index(cell), value) for cell, value in hint.moves],
+        "places": places(board, dict.fromkeys((*hint.clues, *hint.cells))),
+    }
+
+
+def briefing_json(found: Briefing) -> Json:
+    return {
+        "verdict": found.verdict.value,
+        "solutions": [flat(grid) for grid in found.grids],
+        "band": found.grade and found.grade.band,
+        "techniques": found.grade and dict(found.grade.techniques),
+    }

@@ -1,0 +1,78 @@
+"""What the widget says of a puzzle, in stages from the quickest to the slowest."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.grid import site_name, site_names
+from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.counting.methods import count
+from ohno_sat.display.solved_ahead import Briefing
+from ohno_sat.display.web.payload import Json, briefing_json, places
+from ohno_sat.generation.setter import rank_clues
+from ohno_sat.hints.grading import grade
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import AtLeast, Count, Exact
+from ohno_sat.solving.conflicts import conflict
+from ohno_sat.solving.enumeration import solutions
+
+_SECONDS = 20
+
+
+def first_look(puzzle: Puzzle) -> Json:
+    grids = list(solutions(puzzle, limit=2, timeout=3 * _SECONDS))
+    text = ("No solution", "Unique", "More than one solution")[len(grids)]
+    found = Briefing(puzzle, verdict=Exact(len(grids)).verdict, grids=grids)
+    return briefing_json(found) | {"text": text}
+
+
+def _conflict(puzzle: Puzzle) -> Json:
+    sites = [clue.site for clue in conflict(puzzle, timeout=_SECONDS) or ()]
+    text = f"No solution: {site_names(sites) or 'the rules'} cannot be met"
+    return {"text": text, "conflict": places(puzzle.board, sites)}
+
+
+def _grade(puzzle: Puzzle) -> Json:
+    found = grade(puzzle, timeout=_SECONDS)
+    text = f"Unique: {found.band}, difficulty {found.score:g}, {len(puzzle.clues)} clues"
+    text += ", needs guessing" * (not found.solved)
+    return {"text": text, "band": found.band, "techniques": dict(found.techniques)}
+
+
+def _undecided(puzzle: Puzzle) -> Json:
+    forced = forced_cells(puzzle, Deadline(_SECONDS)) or {}
+    return {"undecided": [i for i, cell in enumerate(puzzle.board.cells) if cell not in forced]}
+
+
+def _amount(result: Count) -> str:
+    if isinstance(result, AtLeast):
+        return f"at least {result.found:,}" if result.found < 10**15 else "over 10^15"
+    assert isinstance(result, Exact)
+    return f"{result.value:,}" if result.value < 10**30 else f"about {Decimal(result.value):.3e}"
+
+
+def _count(puzzle: Puzzle) -> Json:
+    result = count(puzzle, timeout=_SECONDS)
+    if isinstance(result, AtLeast):
+        amount = _amount(AtLeast(max(2, result.found), "timeout")).capitalize()
+        return {"text": f"{amount} solutions (the count stopped after {_SECONDS} s)"}
+    return {"text": f"{_amount(result).capitalize()} solutions"}
+
+
+def _suggestion(puzzle: Puzzle) -> Json:
+    for clue, left in rank_clues(puzzle, timeout=_SECONDS)[:1]:
+        what = " ".join(map(str, clue.numbers))
+        what = what or ("0" if clue.value is None else puzzle.board.name(clue.value))
+        text = f"Best next clue: {what} at {site_name(clue.site)}, which leaves {_amount(left)}."
+        return {
+            "clue": clue,
+            "suggestion": {"text": text, "places": places(puzzle.board, [clue.site])},
+        }
+    return {}
+
+
+LATER_STAGES: dict[str, tuple[Callable[[Puzzle], Json], ...]] = {
+    "none": (_conflict,),
+    "unique": (_grade,),
+    "multiple": (_undecided, _count, _suggestion),
+}

@@ -1,1 +1,0 @@
-"""Binary puzzles (Binairo, Takuzu, Unruly, 0h h1)."""

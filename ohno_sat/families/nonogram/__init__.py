@@ -1,1 +1,0 @@
-"""Black and white nonograms."""

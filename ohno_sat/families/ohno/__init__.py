@@ -1,1 +1,0 @@
-"""0h n0 and Kuromasu: one family with four switches."""

@@ -1,0 +1,1 @@
+"""Quick ways to draw the solved grids of some presets."""

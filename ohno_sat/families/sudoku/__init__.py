@@ -1,1 +1,0 @@
-"""Sudoku, from 4x4 to 25x25."""

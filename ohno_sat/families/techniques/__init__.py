@@ -1,0 +1,1 @@
+"""The named deductions that players of some presets know."""

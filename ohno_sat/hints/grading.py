@@ -1,0 +1,52 @@
+"""Grade a puzzle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.hints.bands import band_of
+from ohno_sat.hints.effort import effort_of, moments
+from ohno_sat.hints.scoring import GUESS, keep_ledger
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import Exact, Verdict
+from ohno_sat.solving.enumeration import solutions
+
+
+@dataclass(frozen=True)
+class Grade:
+    """``solved`` means by the techniques alone. Only a unique puzzle has a ``band``."""
+
+    solved: bool
+    score: float
+    effort: float
+    band: str | None
+    techniques: Mapping[str, int]
+    verdict: Verdict
+
+
+def grade(puzzle: Puzzle, *, timeout: float | None = None) -> Grade:
+    """Solve as a player would, and score the work.
+
+    >>> from ohno_sat import parse
+    >>> found = grade(parse(".1..\\n..1.\\n....\\n22#2"))
+    >>> found.solved, found.verdict.name
+    (True, 'UNIQUE')
+    """
+    deadline, rules, board = Deadline(timeout), puzzle.rules, puzzle.board
+    found = list(solutions(puzzle, limit=2, timeout=timeout))
+    verdict = Exact(len(found)).verdict
+    if not found:
+        return Grade(False, 0, 0, None, {}, verdict)
+    solution = found[0] if len(found) == 1 else None
+    start = rules.reasoner(board, puzzle.clues, deadline)
+    ledger = keep_ledger(start.copy(), solution=solution)
+    salience = {technique.name: technique.salience for technique in start.techniques}
+    tally = dict(ledger.techniques) | ({} if ledger.finished else {GUESS: 1})
+    return Grade(
+        solved=GUESS not in tally,
+        score=ledger.score,
+        effort=round(effort_of(moments(start, solution), salience), 3),
+        band=None if solution is None else band_of(ledger.score, rules, board),
+        techniques=tally,
+        verdict=verdict,
+    )

@@ -1,0 +1,143 @@
+"""Explain the next move, or a whole solve."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.grid import Cell, Clue, Line, PartialGrid, entries, site_name, site_names
+from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.hints.scoring import easiest
+from ohno_sat.model.puzzle import Puzzle, require_fit
+from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.solving.conflicts import conflict, core, shrink
+from ohno_sat.solving.incremental import Incremental
+
+_CORES_COMPARED = 12
+
+
+@dataclass(frozen=True)
+class Hint:
+    """An explanation, the moves it leads to, and the clues and cells that it rests on.
+
+    A move to None takes back a wrong entry. There are no moves if the technique is
+    ``solved``, ``ambiguous`` or ``conflict``.
+    """
+
+    technique: str
+    text: str
+    moves: tuple[tuple[Cell, int | None], ...] = ()
+    clues: tuple[Cell | Line, ...] = ()
+    cells: tuple[Cell, ...] = ()
+
+
+def hint(
+    puzzle: Puzzle, attempt: PartialGrid | None = None, *, timeout: float | None = None
+) -> Hint:
+    """The easiest next move from ``attempt`` (rows with None for empty cells), or its mistake.
+
+    >>> from ohno_sat import parse
+    >>> hint(parse("2...")).text
+    'The 2 at r1c1 needs 2 more and can only look right, so r1c2 and r1c3 are blue.'
+    """
+    return next(steps(puzzle, attempt, timeout=timeout), Hint("solved", "Every cell is filled in."))
+
+
+def steps(
+    puzzle: Puzzle, attempt: PartialGrid | None = None, *, timeout: float | None = None
+) -> Iterator[Hint]:
+    """Hints until the board is full, or until one that places nothing.
+
+    >>> from ohno_sat import parse
+    >>> [step.technique for step in steps(parse("2..."))]
+    ['one direction left', 'number complete']
+    """
+    deadline, givens = Deadline(timeout), puzzle.givens
+    if attempt is not None:
+        require_fit(puzzle, attempt)
+    entered = [
+        Clue(cell, v) for cell, v in entries(attempt or ()) if v not in (None, givens.get(cell))
+    ]
+    if (fault := _fault(puzzle, entered, deadline)) is not None:
+        yield fault
+        return
+    clues = [*puzzle.clues, *entered]
+    reasoner = puzzle.rules.reasoner(puzzle.board, clues, deadline)
+    while reasoner.open:
+        step = _by_technique(reasoner) or _by_core(puzzle.with_clues(clues), reasoner, deadline)
+        yield step
+        if not step.moves:
+            return
+        clues += [Clue(cell, value) for cell, value in step.moves]
+
+
+def _fault(puzzle: Puzzle, entered: list[Clue], deadline: Deadline) -> Hint | None:
+    board = puzzle.board
+    with Incremental(puzzle, deadline=deadline) as engine:
+        if engine.solve() is not None:
+            if (blamed := core(engine, entered)) is None:
+                return None
+            *others, wrong = shrink(engine, blamed)
+            return _mistake(puzzle, wrong, [clue.site for clue in others])
+    clash = conflict(puzzle, timeout=deadline.remaining) or ()
+    sites = tuple(clue.site for clue in clash)
+    # In a board saved in mid-game, the player's entries are among the plain clues.
+    for suspect in sorted(
+        (clue for clue in clash if not clue.numbers), key=lambda c: c.value == board.values[0]
+    ):
+        rest = puzzle.with_clues(clue for clue in puzzle.clues if clue != suspect)
+        with Incremental(rest, deadline=deadline) as engine:
+            if suspect.value is not None and engine.solve() is not None:
+                return _mistake(puzzle, suspect, [site for site in sites if site != suspect.site])
+    cause = (
+        f"{site_names(sites)} cannot be met" if sites else "no grid of this shape obeys the rules"
+    )
+    return Hint("conflict", f"There is no solution: {cause}.", clues=sites)
+
+
+def _mistake(puzzle: Puzzle, wrong: Clue, others: Sequence[Cell | Line]) -> Hint:
+    assert wrong.value is not None and not isinstance(wrong.site, Line)
+    beside = f" together with {site_names(others)}" if others else ""
+    text = f"No solution has {puzzle.board.name(wrong.value)} at {site_name(wrong.site)}{beside}."
+    return Hint("mistake", text, ((wrong.site, None),), tuple(others), (wrong.site,))
+
+
+def _by_technique(reasoner: Reasoner) -> Hint | None:
+    """Apply deductions up to the first that places something, and tell them as one."""
+    chain: list[tuple[Technique, Deduction]] = []
+    while not chain or not chain[-1][1].placements:
+        if (found := easiest(reasoner)) is None:
+            return None
+        reasoner.apply(found[1])
+        chain.append(found)
+    board, deductions = reasoner.board, [deduction for _, deduction in chain]
+    return Hint(
+        max((technique for technique, _ in chain), key=lambda technique: technique.tier).name,
+        " ".join(deduction.text for deduction in deductions),
+        tuple(
+            (board.cells[i], board.values[s.bit_length() - 1]) for i, s in deductions[-1].placements
+        ),
+        tuple(dict.fromkeys(reasoner.site(site) for d in deductions for site in d.clues)),
+        tuple(dict.fromkeys(board.cells[index] for d in deductions for index in d.cells)),
+    )
+
+
+def _by_core(position: Puzzle, reasoner: Reasoner, deadline: Deadline) -> Hint:
+    board, forced = position.board, forced_cells(position, deadline) or {}
+    cells = [board.cells[index] for index in reasoner.open if board.cells[index] in forced]
+    if not cells:
+        undecided = tuple(board.cells[index] for index in reasoner.open)
+        text = "No further cell is forced: the puzzle has more than one solution."
+        return Hint("ambiguous", text, cells=undecided)
+    cells.sort(key=lambda cell: reasoner.states[board.index(cell)].bit_count())
+    with Incremental(position.with_clues(()), deadline=deadline) as engine:
+        denial = {
+            cell: [-engine.formula.variable(cell, forced[cell])] for cell in cells[:_CORES_COMPARED]
+        }
+        cores = {cell: core(engine, position.clues, denial[cell]) or [] for cell in denial}
+        cell = min(cores, key=lambda cell: len(cores[cell]))
+        sites = tuple(clue.site for clue in shrink(engine, cores[cell], denial[cell]))
+    reasoner.place(board.index(cell), 1 << board.values.index(forced[cell]))
+    cause = f"the rules and {site_names(sites, most=30)}" if sites else "the rules"
+    outcome = f"{site_name(cell)} to be {board.name(forced[cell])}"
+    text = f"No short argument applies, but {cause} force {outcome}."
+    return Hint("forced by clues", text, ((cell, forced[cell]),), sites)

@@ -1,0 +1,1 @@
+"""Families, puzzles and rule files."""

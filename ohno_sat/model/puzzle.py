@@ -1,0 +1,161 @@
+"""A puzzle: rules, a shape and clues."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.grid import (
+    Board,
+    Cell,
+    Clue,
+    Grid,
+    Line,
+    PartialGrid,
+    Shape,
+    Violation,
+    as_shape,
+    entries,
+    grid_text,
+    shape_text,
+    site_name,
+    site_names,
+)
+from ohno_sat.base.limits import MAX_NUMBER
+from ohno_sat.model.family import Family
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Puzzle:
+    """An immutable puzzle. Its clues are kept in reading order, one for each site.
+
+    >>> from ohno_sat import family
+    >>> print(Puzzle(family("ohno"), (2, 3), [Clue((0, 1), 1, (2,)), Clue((1, 2), 0)]), end="")
+    .2.
+    ..#
+    """
+
+    rules: Family
+    shape: Shape
+    clues: tuple[Clue, ...]
+
+    def __init__(self, rules: Family, shape: Shape | int | str, clues: Iterable[Clue] = ()) -> None:
+        if not isinstance(rules, Family):
+            raise InputError(f"rules must be a Family, such as family('ohno'): {excerpt(rules)}")
+        object.__setattr__(self, "rules", rules)
+        object.__setattr__(self, "shape", as_shape(shape))
+        object.__setattr__(self, "clues", _in_order(rules, self.board, clues))
+
+    @cached_property
+    def board(self) -> Board:
+        return self.rules.board(self.shape)
+
+    @property
+    def givens(self) -> dict[Cell, int]:
+        """The cells whose value a clue states."""
+        return {
+            site: value
+            for site, value, _ in self.clues
+            if value is not None and not isinstance(site, Line)
+        }
+
+    def with_clues(self, clues: Iterable[Clue]) -> "Puzzle":
+        """The same board and rules with these clues instead."""
+        return Puzzle(self.rules, self.shape, clues)
+
+    def with_rules(self, rules: Family) -> "Puzzle":
+        """The same clues, numbers as printed, under other rules."""
+        return Puzzle(rules, self.shape, self.clues)
+
+    def with_values(self, values: Iterable[tuple[Cell, int]]) -> "Puzzle":
+        """The puzzle with more cells given. A cell that has a clue keeps it."""
+        taken = self.givens
+        more = (Clue(cell, value) for cell, value in values if cell not in taken)
+        return self.with_clues((*self.clues, *more))
+
+    def accepts(self, grid: PartialGrid) -> bool:
+        """Whether ``grid`` is a solution."""
+        return not check(self, grid)
+
+    def text(self, grid: PartialGrid | None = None) -> str:
+        """Native text of the puzzle, or of a grid on its board."""
+        if grid is None:
+            return self.rules.text(self.board, self.clues)
+        symbol: dict[int | None, str] = dict(zip(self.board.values, self.board.symbols))
+        symbol[None] = "?" if "." in self.board.symbols else "."
+        return grid_text([symbol[value] for value in row] for row in grid)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        clues = f"{len(self.clues)} clue{'s' * (len(self.clues) != 1)}"
+        return f"<Puzzle {self.rules} {shape_text(self.shape)}, {clues}>"
+
+    def _repr_png_(self) -> bytes:
+        from ohno_sat.display.plotting.boards import board_png
+
+        return board_png(self)
+
+
+def _in_order(rules: Family, board: Board, clues: Iterable[Clue]) -> tuple[Clue, ...]:
+    height, width = board.shape
+    by_position: dict[int, Clue] = {}
+    for clue in clues:
+        site, value, numbers = clue
+        try:
+            if isinstance(site, Line):
+                inside = 0 <= site.index < (height if site.axis == "row" else width)
+                position = board.size + site.index + (height if site.axis == "column" else 0)
+                if value is not None:
+                    raise InputError("a line's clue has numbers, and no value")
+            else:
+                inside = 0 <= site[0] < height and 0 <= site[1] < width
+                position = site[0] * width + site[1]
+                if value not in board.values:
+                    raise InputError(f"value {excerpt(value)} is not one of {board.values}")
+            if not inside:
+                raise InputError(f"outside the {shape_text(board.shape)} board")
+            if numbers and not 0 <= min(numbers) <= max(numbers) <= MAX_NUMBER:
+                raise InputError(f"numbers run from 0 to the limit of {MAX_NUMBER}")
+            rules.validate_clue(clue)
+            if by_position.setdefault(position, clue) != clue:
+                raise InputError("two different clues in one place")
+        except InputError as error:
+            raise InputError(f"{site_name(site)}: {error}") from None
+    return tuple(by_position[position] for position in sorted(by_position))
+
+
+def require_fit(puzzle: Puzzle, attempt: PartialGrid) -> set[int | None]:
+    """Refuse a grid that does not belong on this board. Returns the values that it uses."""
+    board = puzzle.board
+    if [len(row) for row in attempt] != [board.shape[1]] * board.shape[0]:
+        raise InputError(f"the attempt does not have the puzzle's shape, {shape_text(board.shape)}")
+    used = {value for row in attempt for value in row}
+    if unknown := used - {None, *board.values}:
+        raise InputError(f"the attempt holds {unknown.pop()!r}; its values are {board.values}")
+    return used
+
+
+def check(puzzle: Puzzle, attempt: PartialGrid) -> list[Violation]:
+    """Every rule and clue that ``attempt`` breaks; none if it is a solution. Uses no SAT.
+
+    An attempt with empty cells (``None``) is only compared with the givens.
+
+    >>> from ohno_sat import parse
+    >>> [broken.message for broken in check(parse("2.#"), [[1, 1, 0]])]
+    ['the 2 at r1c1 sees 1']
+    """
+    board = puzzle.board
+    used = require_fit(puzzle, attempt)
+    found = [
+        Violation("given", ((r, c),), f"{site_name((r, c))} is given as {board.name(value)}")
+        for (r, c), value in puzzle.givens.items()
+        if attempt[r][c] not in (value, None)
+    ]
+    if None in used:
+        empty = tuple(cell for cell, value in entries(attempt) if value is None)
+        return [*found, Violation("unfilled", empty, f"not filled in: {site_names(empty)}")]
+    grid: Grid = tuple(map(tuple, attempt))  # type: ignore[arg-type]
+    rules = puzzle.rules
+    return [*found, *rules.clue_violations(grid, puzzle.clues), *rules.violations(grid)]

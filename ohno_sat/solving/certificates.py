@@ -1,0 +1,64 @@
+"""Certificates that anybody can check: a CNF and a DRAT refutation of it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.files import PathLike, replacing
+from ohno_sat.cnf import solvers
+from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
+from ohno_sat.cnf.complete import complete
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.results import Exact, Verdict
+from ohno_sat.solving.compiler import compile_puzzle
+from ohno_sat.solving.enumeration import solutions
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A puzzle with several solutions has nothing to refute, and so no files."""
+
+    verdict: Verdict
+    cnf: Path | None = None
+    proof: Path | None = None
+
+
+def certify(
+    puzzle: Puzzle,
+    folder: PathLike,
+    *,
+    name: str = "puzzle",
+    encoding: str = DEFAULT_ENCODING,
+    timeout: float | None = None,
+) -> Certificate:
+    """Write ``name.cnf`` and ``name.drat``, which prove that no other solution exists.
+
+    The CNF's last clause excludes the one solution, if there is one. Only the givens are
+    folded in, so that the proof covers every deduction.
+
+    >>> import tempfile
+    >>> from ohno_sat import parse
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     certify(parse("2..."), folder).proof.name
+    'puzzle.drat'
+    """
+    deadline = Deadline(timeout)
+    found = list(solutions(puzzle, limit=2, timeout=timeout))
+    if len(found) == 2:
+        return Certificate(Verdict.MULTIPLE)
+    f = compile_puzzle(puzzle, encoding, deadline, simplify=False)
+    cnf, comments = complete(f), [f"rules {puzzle.rules}"]
+    for grid in found:
+        other = [-f.variable((r, c), grid[r][c]) for r, c in puzzle.board.cells]
+        cnf = replace(cnf, clauses=[*cnf.clauses, other])
+        comments += ["the last clause excludes this solution:", *puzzle.text(grid).splitlines()]
+    with solvers.open_solver("glucose4", with_proof=True) as solver:
+        solvers.load(solver, cnf.clauses, deadline)
+        if solvers.solve(solver, (), deadline, len(cnf.clauses)):
+            raise AssertionError("the complete encoding has a model that the solver missed")
+        lemmas = [line for line in solver.get_proof() or () if line.strip() != "0"]
+    paths = Path(folder, f"{name}.cnf"), Path(folder, f"{name}.drat")
+    with replacing(paths[0]) as formula, replacing(paths[1]) as proof:
+        formula.writelines(line.encode() for line in cnf.dimacs_lines(*comments))
+        proof.writelines(f"{line}\n".encode() for line in (*lemmas, "0"))
+    return Certificate(Exact(len(found)).verdict, *paths)

@@ -1,0 +1,45 @@
+"""Enumerate solutions with blocking clauses."""
+
+from collections.abc import Generator
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import at_least, one_of
+from ohno_sat.base.grid import Grid
+from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
+from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
+from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.solving.incremental import Incremental
+
+
+def solutions(
+    puzzle: Puzzle,
+    *,
+    limit: int | None = None,
+    timeout: float | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    solver: str = DEFAULT_SOLVER,
+) -> Generator[Grid, None, None]:
+    """Yield each solution once, lazily and always in the same order.
+
+    A solution is a tuple of rows of values. Running out of time raises ``TimeoutError``,
+    so a loop that ends by itself has seen them all.
+
+    >>> from ohno_sat import parse
+    >>> sorted(solutions(parse(".1.")))
+    [((0, 1, 1),), ((1, 1, 0),)]
+    """
+    if limit is not None:
+        at_least(limit, 1, "limit")
+    one_of(encoding, ENCODINGS, "encoding")
+    return enumerate_grids(puzzle, encoding, check_solver(solver), Deadline(timeout), limit)
+
+
+def enumerate_grids(
+    puzzle: Puzzle, encoding: str, solver: str, deadline: Deadline, limit: int | None = None
+) -> Generator[Grid, None, None]:
+    with Incremental(puzzle, encoding=encoding, solver=solver, deadline=deadline) as engine:
+        found = 0
+        while found != limit and (grid := engine.solve()) is not None:
+            found += 1
+            yield grid
+            engine.exclude(grid)

@@ -1,0 +1,64 @@
+"""Turn trials into uniqueness curves with intervals."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.studies.trials import AXES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Z95 = 1.959964
+
+
+def wilson(successes: Any, trials: int) -> tuple[Any, Any]:
+    """The 95% Wilson score interval of a share. Takes numbers or arrays.
+
+    >>> [round(bound, 3) for bound in wilson(50, 100)]
+    [0.404, 0.596]
+    """
+    centre = successes + _Z95**2 / 2
+    half = _Z95 * (successes * (trials - successes) / trials + _Z95**2 / 4) ** 0.5
+    return (centre - half) / (trials + _Z95**2), (centre + half) / (trials + _Z95**2)
+
+
+def uniqueness_curve(trials: pd.DataFrame) -> pd.DataFrame:
+    """One row for each setting and clue number, from rows of the ``threshold`` measure.
+
+    ``share`` counts only trials proved unique. ``low`` and ``high`` bound it at 95%, and
+    ``high`` gives the ``undecided`` trials the benefit of the doubt.
+
+    >>> import pandas as pd
+    >>> rows = {"sites": 2, "offered": 2, "ambiguous_through": [0, 1], "unique_from": [1, 2]}
+    >>> uniqueness_curve(pd.DataFrame({"rules": "ohno", **rows})).share.tolist()
+    [0.0, 0.5, 1.0]
+    """
+    import numpy as np
+    import pandas as pd
+
+    if "ambiguous_through" not in trials:
+        raise InputError("these rows do not hold the threshold measure")
+    axes = [axis for axis in AXES if axis in trials]
+    curves = []
+    measured = trials[trials["ambiguous_through"].notna()]
+    for _, rows in measured.groupby(axes, dropna=False, sort=False) if axes else [((), measured)]:
+        sites, total = int(rows["sites"].iloc[0]), len(rows)
+        clues = np.arange(max(sites, int(rows["offered"].max())) + 1)
+        proved = np.sort(rows["unique_from"].dropna().to_numpy(float))
+        possible = rows["ambiguous_through"][rows["ambiguous_through"] < rows["offered"]] + 1
+        unique = np.searchsorted(proved, clues, side="right")
+        at_most = np.searchsorted(np.sort(possible.to_numpy(float)), clues, side="right")
+        columns = {axis: rows[axis].iloc[0] for axis in axes} | {
+            "clues": clues,
+            "ratio": clues / sites,
+            "trials": total,
+            "unique": unique,
+            "undecided": at_most - unique,
+            "share": unique / total,
+            "low": np.clip(wilson(unique, total)[0], 0, unique / total),
+            "high": np.clip(wilson(at_most, total)[1], at_most / total, 1),
+        }
+        curves.append(pd.DataFrame(columns))
+    return pd.concat(curves, ignore_index=True)

@@ -1,0 +1,168 @@
+"""What can be measured on a trial. Each measure returns table rows.
+
+Columns whose names end in ``seconds`` are timings; the others repeat exactly.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
+
+from ohno_sat.base.deadline import OutOfTime
+from ohno_sat.base.errors import InputError, at_least, excerpt, one_of, share
+from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
+from ohno_sat.cnf.complete import complete
+from ohno_sat.counting.methods import METHODS, count
+from ohno_sat.counting.uniqueness import Rivals
+from ohno_sat.generation.hitting import search_smallest
+from ohno_sat.generation.subsets import Subsets, clue_groups
+from ohno_sat.hints import grading
+from ohno_sat.results import AtLeast, Exact, digits
+from ohno_sat.solving.compiler import compile_puzzle
+from ohno_sat.solving.enumeration import solutions
+from ohno_sat.studies.trials import Trial
+
+Row = dict[str, Any]
+
+
+def threshold(trial: Trial) -> Row:
+    """Bisect for the fewest leading clues that make the grid unique.
+
+    ``ambiguous_through`` and ``unique_from`` are what was proved. They are adjacent unless
+    time ran out; ``unique_from`` is None if even every clue leaves a rival.
+    """
+    offered, setting = len(trial.clues), trial.setting
+    ambiguous, unique, timed_out = -1, offered + 1, False
+    try:
+        with Rivals(
+            setting.rules, trial.grid, trial.clues, deadline=trial.deadline, **setting.sat_options
+        ) as rivals:
+            while unique - ambiguous > 1:
+                middle = (ambiguous + unique + 1) // 2
+                if rivals.find(range(middle)) is None:
+                    unique = middle
+                else:
+                    ambiguous = middle
+    except OutOfTime:
+        timed_out = True
+    return {
+        "offered": offered,
+        "ambiguous_through": ambiguous,
+        "unique_from": unique if unique <= offered else None,
+        "timed_out": timed_out,
+    }
+
+
+def counts(trial: Trial, points: int = 21, ratios: Sequence[float] | None = None) -> Iterator[Row]:
+    """Count along the clue order. The dense end comes first, so that a timeout costs least."""
+    for clues in trial.clue_numbers(ratios or [i / (points - 1) for i in range(points)]):
+        yield _counted(trial, clues, "auto")
+
+
+def _counted(trial: Trial, clues: int, method: str) -> Row:
+    puzzle, options = trial.puzzle(clues), trial.setting.sat_options
+    result = count(puzzle, method=method, timeout=trial.deadline.remaining, **options)
+    assert isinstance(result, Exact | AtLeast)
+    found = result.value if isinstance(result, Exact) else max(1, result.found)
+    return {
+        "clues": clues,
+        "ratio": clues / trial.setting.sites,
+        "kind": result.kind,
+        "count": digits(found),
+        "log10_count": math.log10(found),
+        "timed_out": isinstance(result, AtLeast),
+    }
+
+
+def time(trial: Trial, ratios: Sequence[float] = (0.3,), method: str = "auto") -> Iterator[Row]:
+    """The formula's size, and the time to find a solution and to count them all."""
+    options = trial.setting.sat_options
+    for clues in trial.clue_numbers(ratios):
+        puzzle = trial.puzzle(clues)
+        row: Row = {}
+        with suppress(OutOfTime):
+            encoding = options.get("encoding", DEFAULT_ENCODING)
+            cnf = complete(compile_puzzle(puzzle, encoding, trial.deadline))
+            row = {"variables": cnf.variables, "clauses": len(cnf.clauses)}
+            began = perf_counter()
+            list(solutions(puzzle, limit=1, timeout=trial.deadline.remaining, **options))
+            row["solve_seconds"] = round(perf_counter() - began, 6)
+        began = perf_counter()
+        counted = _counted(trial, clues, method)
+        yield counted | row | {"count_seconds": round(perf_counter() - began, 6)}
+
+
+def _subsets(trial: Trial, symmetric: bool = False) -> Subsets:
+    setting = trial.setting
+    groups = clue_groups(trial.puzzle(len(trial.clues)).clues, setting.shape, symmetric)
+    return Subsets(setting.rules, trial.grid, groups, trial.deadline)
+
+
+def grade(trial: Trial, clues: int | None = None, symmetric: bool = False) -> Row:
+    """Grade the threshold puzzle; or one dug from all the clues, to ``clues`` if it can be."""
+    if clues is None and not symmetric:
+        found = threshold(trial)
+        if found["timed_out"]:
+            raise OutOfTime
+        kept = found["unique_from"]
+        puzzle = trial.puzzle(len(trial.clues) if kept is None else kept)
+    else:
+        with _subsets(trial, symmetric) as subsets:
+            puzzle = subsets.puzzle(subsets.dig(subsets.everything, trial.rng, clues or 0))
+    graded = grading.grade(puzzle, timeout=trial.deadline.remaining)
+    return {
+        "clues": len(puzzle.clues),
+        "verdict": graded.verdict.value,
+        "solved": graded.solved,
+        "score": graded.score,
+        "effort": graded.effort,
+        "band": graded.band,
+    }
+
+
+def minimal(trial: Trial, order: str = "random") -> Row:
+    """The clues left when each in turn goes if it can. None if all of them leave a rival."""
+    with _subsets(trial) as subsets:
+        if not subsets.is_unique(subsets.everything):
+            return {"clues": None}
+        if order == "reading":
+            return {"clues": len(subsets.drop(sorted(subsets.everything)))}
+        return {"clues": len(subsets.dig(subsets.everything, trial.rng))}
+
+
+def fewest(trial: Trial) -> Row:
+    """The smallest unique set of the grid's clues that was found, and a proved lower bound."""
+    rules = trial.setting.rules
+    floor = rules.fewest_clues(rules.board(trial.setting.shape))
+    with _subsets(trial) as subsets:
+        if not subsets.is_unique(subsets.everything):
+            return {"clues": None}
+        start = subsets.dig(subsets.everything, trial.rng)
+        best, proved = search_smallest(subsets, start, trial.rng, floor)
+    bound = max(floor, proved)
+    return {"clues": len(best), "lower_bound": bound, "timed_out": bound < len(best)}
+
+
+MEASURES: dict[str, Callable[..., Any]] = {
+    measure.__name__: measure for measure in (threshold, counts, time, grade, minimal, fewest)
+}
+
+
+def check_option(name: str, value: Any) -> None:
+    """Refuse a bad option of a built-in measure before any trial starts."""
+    if name == "points" and at_least(value, 2, name) > 1_000_000:
+        raise InputError("points exceeds the limit of 1,000,000")
+    if name == "clues":
+        at_least(value, 0, name)
+    if name == "order":
+        one_of(value, ("random", "reading"), name)
+    if name == "method":
+        one_of(value, [method for method in METHODS if method != "approx"], name)
+    if name == "symmetric" and not isinstance(value, bool):
+        raise InputError(f"symmetric must be true or false, not {excerpt(value)}")
+    if name == "ratios":
+        if not isinstance(value, list | tuple) or not value:
+            raise InputError(f"ratios must be a list of numbers, not {excerpt(value)}")
+        for ratio in value:
+            share(ratio, "ratios")

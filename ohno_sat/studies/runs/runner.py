@@ -1,0 +1,142 @@
+"""Run the trials that a store still lacks."""
+
+from __future__ import annotations
+
+import json
+import platform
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from ohno_sat.base.errors import InputError, at_least
+from ohno_sat.base.files import PathLike
+from ohno_sat.base.progress import with_progress
+from ohno_sat.base.version import __version__
+from ohno_sat.base.workers import core_count, parallel_map
+from ohno_sat.studies.runs.cluster import cluster_map, connected
+from ohno_sat.studies.runs.series import Series, perform
+from ohno_sat.studies.runs.specification import Experiment, read_experiment, series_key
+from ohno_sat.studies.runs.store import Store, WritableStore, writing
+from ohno_sat.studies.runs.table import Table
+from ohno_sat.studies.trials import TRIAL_VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Plan = dict[int, tuple[Series, int]]  # by the series' number in the store
+
+
+def run(
+    experiment: PathLike | Mapping[str, Any],
+    out: PathLike | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    trials: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Run an experiment, given as a TOML file or a mapping, and return its rows.
+
+    With a folder ``out``, each trial is stored as it ends, and the same call resumes.
+    ``jobs`` defaults to every core; ``scheduler`` is a Dask address or ``Client``.
+    ``trials`` overrides the specification's.
+
+    >>> def reds(trial):
+    ...     return {"reds": sum(row.count(0) for row in trial.grid)}
+    >>> spec = {"rules": "ohno-no_lone_blue", "shape": "4x4", "red_density": 0.25, "measure": reds}
+    >>> run(spec, trials=2, jobs=1).reds.tolist()
+    [4, 4]
+    """
+    stated = read_experiment(experiment, trials)
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory()) if out is None else out
+        return stack.enter_context(completed(stated, folder, jobs, scheduler, progress)).whole()
+
+
+@contextmanager
+def completed(
+    experiment: Experiment, out: PathLike, jobs: int | None, scheduler: Any, progress: bool | None
+) -> Iterator[Table]:
+    """Bring the store in ``out`` up to the experiment, and keep other writers out meanwhile."""
+    jobs = core_count() if jobs is None else at_least(jobs, 1, "jobs")
+    identities = [series.identity() for series, _ in experiment.plan.values()]
+    header = {"trial_version": TRIAL_VERSION, "seed": experiment.seed, "series": identities}
+    with writing(out, header) as store:
+        if difference := _difference(store, json.loads(json.dumps(header))):
+            raise InputError(
+                f"{Path(out)} holds another experiment ({difference}); choose another folder"
+            )
+        plan = {n: experiment.plan[series_key(known)] for n, known in enumerate(store.series)}
+        _fill(store, experiment, plan, jobs, scheduler, progress)
+        yield Table(store, {number: trials for number, (_, trials) in plan.items()})
+
+
+def _difference(store: Store, header: dict[str, Any]) -> str | None:
+    if store.header["trial_version"] != header["trial_version"]:
+        return "this version of ohno-sat draws other trials"
+    if store.header["seed"] != header["seed"]:
+        return f"its seed is {store.header['seed']}, not {header['seed']}"
+    if {*map(series_key, store.series)} == {*map(series_key, header["series"])}:
+        return None
+    for name in header["series"][0]:
+        old, new = (
+            {json.dumps(series.get(name), sort_keys=True) for series in listed}
+            for listed in (store.series, header["series"])
+        )
+        if old != new and name == "code":
+            return "the code of your own measure or rules has changed"
+        if old != new:
+            return f"its {name} is {', '.join(sorted(old))}, not {', '.join(sorted(new))}"
+    return "it combines the same values differently"
+
+
+def _fill(
+    store: WritableStore,
+    experiment: Experiment,
+    plan: Plan,
+    jobs: int,
+    scheduler: Any,
+    progress: bool | None,
+) -> None:
+    total = sum(trials for _, trials in plan.values())
+    done = sum(store.done(number, trials) for number, (_, trials) in plan.items())
+    if done == total:
+        return
+    most = max(trials for _, trials in plan.values())
+    # The series advance together, so a partial run is balanced and the time left is a fair guess.
+    tasks = (
+        (number, series, index)
+        for step in range(most)
+        for number, (series, trials) in plan.items()
+        for index in range(step * trials // most, (step + 1) * trials // most)
+        if not store.has(number, index)
+    )
+    work = partial(perform, experiment.seed)
+    with ExitStack() as stack:
+        if scheduler is None:
+            outcomes = parallel_map(work, tasks, jobs, ordered=False)
+        else:
+            outcomes = cluster_map(work, tasks, stack.enter_context(connected(scheduler)))
+        store.start(
+            {
+                "started": datetime.now(UTC).isoformat(timespec="seconds"),
+                "most_trials": most,
+                "specification": dict(experiment.stated),
+                "versions": _versions(),
+            }
+        )
+        for outcome in with_progress(stack.enter_context(closing(outcomes)), total, progress, done):
+            store.append(*outcome)
+
+
+def _versions() -> dict[str, str]:
+    versions = {"ohno-sat": __version__, "python": platform.python_version()}
+    for name in ("python-sat", "pyganak", "networkx", "numpy", "distributed"):
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions

@@ -1,0 +1,107 @@
+"""A series: one measure, taken on the trials of one setting."""
+
+import math
+import numbers
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from ohno_sat.base.deadline import OutOfTime
+from ohno_sat.base.errors import Declined, InputError, excerpt
+from ohno_sat.results import AtLeast, Estimate, Exact, digits, stated_number
+from ohno_sat.studies.measures import Row
+from ohno_sat.studies.trials import AXES, Setting, draw
+
+_OWN_COLUMNS = frozenset({*AXES, "measure", "trial", "sites"})
+_EXACT_IN_A_FLOAT = 2**53
+
+
+@dataclass(frozen=True)
+class Series:
+    setting: Setting
+    measure: str
+    function: Callable[..., Any]
+    options: Mapping[str, Any]
+    timeout: float | None
+    code: str | None  # a digest of the user's own measure and rules
+
+    def identity(self) -> dict[str, Any]:
+        """Everything but the seed that decides the rows."""
+        chosen = {"options": dict(self.options), "timeout": self.timeout, "code": self.code}
+        named = {"sites": self.setting.sites, "measure": self.measure}
+        return self.setting.labels() | named | chosen
+
+
+Task = tuple[int, Series, int]  # a series' number in the store, the series, and a trial
+Outcome = tuple[int, int, list[Row]]
+
+
+def perform(seed: int, task: Task) -> Outcome:
+    """The rows of one trial. A trial that was stopped keeps its rows so far, and says so."""
+    number, series, index = task
+    trial = draw(series.setting, seed, index, series.timeout)
+    trial = replace(trial, rng=Random(f"{seed}/{index}/measure"))
+    rows: list[Row] = []
+    mark = perf_counter()
+
+    def keep(row: Row) -> None:
+        nonlocal mark
+        began, mark = mark, perf_counter()
+        usual = {"timed_out": False, "seconds": round(mark - began, 5)}
+        rows.append(row | {name: value for name, value in usual.items() if name not in row})
+
+    try:
+        found = series.function(trial, **series.options)
+        for row in found if _holds_rows(found) else [found]:
+            keep(dict(_columns(row if isinstance(row, Mapping) else {series.measure: row})))
+    except OutOfTime:
+        keep({"timed_out": True})
+    except Declined as error:
+        keep({"timed_out": True, "declined": str(error)})
+    except Exception as error:
+        raise InputError(_failure(series, index, error)) from error
+    return number, index, rows
+
+
+def _holds_rows(found: object) -> bool:
+    return isinstance(found, Iterable) and not isinstance(found, Mapping | str)
+
+
+def _failure(series: Series, index: int, error: Exception) -> str:
+    labels = series.setting.labels()
+    cause = str(error)
+    if not isinstance(error, InputError):
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__}: {error} ({frame.filename}, line {frame.lineno})"
+    return (
+        f"measure {series.measure}, trial {index} of {labels['rules']} {labels['shape']}: {cause}"
+    )
+
+
+def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in row.items():
+        if not isinstance(name, str) or name in _OWN_COLUMNS:
+            raise InputError(f"{excerpt(name)} cannot name a measure's column")
+        if getattr(value, "ndim", None) == 0:  # a NumPy scalar
+            value = value.item()
+        if isinstance(value, Exact | AtLeast | Estimate):
+            yield f"{name}_kind", value.kind
+            yield from as_digits(name, stated_number(value)).items()
+            if isinstance(value, AtLeast) and value.stopped_by != "limit":
+                yield "timed_out", True
+        elif isinstance(value, int) and abs(value) > _EXACT_IN_A_FLOAT:
+            yield from as_digits(name, value).items()
+        elif value is None or isinstance(value, int | str):
+            yield name, value
+        elif isinstance(value, numbers.Real):
+            yield name, None if math.isnan(value) else float(value)
+        else:
+            raise InputError(f"{name} is {excerpt(value)}; expected a number, text or a count")
+
+
+def as_digits(name: str, value: int) -> Row:
+    """A whole number as text, which stays exact, and as a logarithm, which can be plotted."""
+    return {name: digits(value), f"log10_{name}": math.log10(value) if value > 0 else None}

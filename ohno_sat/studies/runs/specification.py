@@ -1,0 +1,132 @@
+"""Read and check the specification of an experiment. docs/experiments.md lists the keys."""
+
+import inspect
+import json
+import math
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ohno_sat.base.errors import InputError, at_least, excerpt, one_of
+from ohno_sat.base.files import PathLike
+from ohno_sat.base.limits import MAX_TRIALS
+from ohno_sat.formats.reading import opened
+from ohno_sat.formats.source import Source, decoded
+from ohno_sat.studies.measures import MEASURES, check_option
+from ohno_sat.studies.runs.own_code import fingerprint, load_function
+from ohno_sat.studies.runs.series import Series
+from ohno_sat.studies.trials import AXES, cross
+
+_DEFAULTS = {"rules": "ohno", "shape": "6x6", "measure": "threshold", "trials": 100}
+_BLOCK_KEYS = (*AXES, "measure", "trials", "timeout")
+_KEYS = (*_BLOCK_KEYS, "title", "seed", "block")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    stated: Mapping[str, Any]
+    seed: int
+    plan: dict[str, tuple[Series, int]]  # by key, each series and its number of trials
+
+
+def series_key(identity: Mapping[str, Any]) -> str:
+    return json.dumps(identity, sort_keys=True)
+
+
+def read_experiment(source: PathLike | Mapping[str, Any], trials: int | None = None) -> Experiment:
+    """From a TOML file or a mapping. ``trials`` overrides every number of trials in it."""
+    if isinstance(source, Mapping):
+        return _experiment(source, Path(), trials)
+    with opened(source) as (name, stream):
+        lines = [text for _, text in Source(name, decoded(stream)).document()]
+    try:
+        stated = tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name}: not TOML: {error}") from None
+    try:
+        if not stated:
+            raise InputError(f"empty; expected keys such as {', '.join(_DEFAULTS)}")
+        return _experiment(stated, Path(source).parent, trials)
+    except InputError as error:
+        raise InputError(f"{name}{_line_of(str(error), lines)}: {error}") from error.__cause__
+
+
+def _line_of(message: str, lines: list[str]) -> str:
+    """TOML parsers keep no positions, so look for the word that the message objects to."""
+    message = re.sub(r"^block \d+: ", "", message)
+    for word in (*re.findall(r"'([^']+)'", message)[:1], message.split()[0].rstrip(":")):
+        pattern = re.compile(rf"^[^#]*(?<![\w+-]){re.escape(word)}(?![\w+-])")
+        found = [number for number, line in enumerate(lines, 1) if pattern.search(line)]
+        if len(found) == 1:
+            return f", line {found[0]}"
+    return ""
+
+
+def _experiment(stated: Mapping[str, Any], folder: Path, trials: int | None) -> Experiment:
+    for key in stated:
+        one_of(key, _KEYS, "key")
+    seed, blocks = stated.get("seed", 0), stated.get("block", [{}])
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise InputError(f"seed must be a whole number, not {excerpt(seed)}")
+    if not (isinstance(blocks, list) and blocks and all(isinstance(b, Mapping) for b in blocks)):
+        raise InputError("block must be a list of tables; begin each with [[block]]")
+    plan: dict[str, tuple[Series, int]] = {}
+    for number, block in enumerate(blocks, 1):
+        try:
+            for key in block:
+                one_of(key, _BLOCK_KEYS, "key")
+            given = {**_DEFAULTS, **stated, **block}
+            wanted = at_least(given["trials"] if trials is None else trials, 1, "trials")
+            if wanted > MAX_TRIALS:
+                raise InputError(f"trials exceeds the limit of {MAX_TRIALS:,}")
+            for series in _series(given, folder):
+                key = series_key(series.identity())
+                plan[key] = series, max(wanted, plan[key][1] if key in plan else 0)
+        except InputError as error:
+            place = f"block {number}: " if "block" in stated else ""
+            raise InputError(f"{place}{error}") from error.__cause__
+    return Experiment(stated, int(seed), plan)
+
+
+def _series(given: Mapping[str, Any], folder: Path) -> Iterator[Series]:
+    timeout, entries = given.get("timeout"), given["measure"]
+    if timeout is not None:
+        if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout >= 0:
+            raise InputError(f"timeout must be zero or more seconds, not {excerpt(timeout)}")
+        timeout = float(timeout) if timeout < math.inf else None
+    if not (entries := entries if isinstance(entries, list | tuple) else [entries]):
+        raise InputError("measure: the list is empty")
+    settings = cross(**{axis: given.get(axis) for axis in AXES})
+    for name, function, options in (_measure(entry, folder) for entry in entries):
+        for setting in settings:
+            code = fingerprint(function, setting.rules, setting.grid_rules)
+            yield Series(setting, name, function, options, timeout, code)
+
+
+def _measure(entry: Any, folder: Path) -> tuple[str, Callable[..., Any], dict[str, Any]]:
+    """An entry is a name, a reference, a function, or a table of one as ``name`` and options."""
+    options = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
+    if (function := options.pop("name", None)) is None:
+        raise InputError('a measure with options needs a name: { name = "counts", points = 11 }')
+    if isinstance(function, str) and ":" in function:
+        function = load_function(function, folder)
+    elif not callable(function):
+        function = MEASURES[one_of(function, MEASURES, "measure")]
+    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+    signature = inspect.signature(function)
+    is_built_in = function is MEASURES.get(name)
+    if name in MEASURES and not is_built_in:
+        name = f"own_{name}"
+    for option, value in options.items():
+        if all(each.kind != each.VAR_KEYWORD for each in signature.parameters.values()):
+            one_of(option, list(signature.parameters)[1:], f"{name} option")
+        if is_built_in:
+            check_option(option, value)
+    try:
+        signature.bind(None, **options)
+        return name.strip("<>"), function, json.loads(json.dumps(options))
+    except TypeError as error:
+        raise InputError(f"measure {name!r} must take a trial and plain options: {error}") from None

@@ -1,0 +1,132 @@
+"""Sweeps: many trials for each setting, held in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ohno_sat.base.errors import at_least
+from ohno_sat.base.files import PathLike, write_csv
+from ohno_sat.base.progress import with_progress
+from ohno_sat.base.workers import parallel_map
+from ohno_sat.studies import measures
+from ohno_sat.studies.curves import uniqueness_curve
+from ohno_sat.studies.trials import Setting, Trial, cross, draw
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CSV_VERSION = 1
+
+
+def sweep(
+    rules: Any = "ohno",
+    shape: Any = "6x6",
+    *,
+    trials: int = 200,
+    seed: int = 0,
+    sampler: Any = None,
+    red_density: Any = None,
+    policy: Any = "all",
+    encoding: Any = None,
+    solver: Any = None,
+    timeout: float | None = None,
+    jobs: int = 1,
+    out: PathLike | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """The share of random puzzles that are unique, for each number of clues.
+
+    ``rules``, ``shape``, ``sampler``, ``red_density``, ``policy``, ``encoding`` and ``solver``
+    each take one value or a list; lists are crossed. ``timeout`` is per trial. With ``out``,
+    ``uniqueness.csv`` and ``uniqueness.png`` are written to that folder.
+
+    >>> curve = sweep("ohno", "3x3", trials=20)
+    >>> curve.share.iloc[[0, -1]].tolist()
+    [0.0, 1.0]
+    """
+    settings = cross(
+        rules=rules,
+        shape=shape,
+        sampler=sampler,
+        red_density=red_density,
+        policy=policy,
+        encoding=encoding,
+        solver=solver,
+    )
+    if out is not None:
+        Path(out).mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
+    rows = measure_all(measures.threshold, settings, trials, seed, timeout, jobs, progress)
+    curve = uniqueness_curve(rows)
+    if out is not None:
+        save_curve(curve, out)
+    return curve
+
+
+def sweep_counts(
+    rules: Any = "ohno",
+    shape: Any = "6x6",
+    *,
+    trials: int = 20,
+    seed: int = 0,
+    points: int = 21,
+    sampler: Any = None,
+    red_density: Any = None,
+    policy: Any = "all",
+    timeout: float | None = 10,
+    jobs: int = 1,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """The number of solutions at ``points`` clue ratios along each trial of a sweep.
+
+    ``count`` is a decimal string. Where ``kind`` is ``at_least``, the trial ran out of time.
+
+    >>> sweep_counts("ohno", "3x3", trials=1, points=2)["count"].tolist()
+    ['1', '250']
+    """
+    settings = cross(
+        rules=rules, shape=shape, sampler=sampler, red_density=red_density, policy=policy
+    )
+    measure = partial(measures.counts, points=at_least(points, 2, "points"))
+    return measure_all(measure, settings, trials, seed, timeout, jobs, progress)
+
+
+def save_curve(curve: pd.DataFrame, folder: PathLike) -> None:
+    from ohno_sat.display.plotting.figures import new_figure, save_figure
+    from ohno_sat.studies.plots import plot_uniqueness
+
+    table = curve.assign(format_version=CSV_VERSION)
+    write_csv(table.columns, table.itertuples(index=False), Path(folder, "uniqueness.csv"))
+    figure = new_figure(7, 4.4)
+    plot_uniqueness(curve, ax=figure.subplots())
+    save_figure(figure, Path(folder, "uniqueness.png"))
+
+
+def measure_all(
+    measure: Callable[[Trial], Any],
+    settings: list[Setting],
+    trials: int,
+    seed: int,
+    timeout: float | None,
+    jobs: int,
+    progress: bool | None,
+) -> pd.DataFrame:
+    import pandas as pd
+
+    at_least(trials, 1, "trials")
+    tasks = ((setting, index) for setting in settings for index in range(trials))
+    results = parallel_map(partial(_rows, measure, seed, timeout), tasks, jobs)
+    shown = with_progress(results, len(settings) * trials, progress)
+    return pd.DataFrame([row for rows in shown for row in rows])
+
+
+def _rows(
+    measure: Callable[[Trial], Any], seed: int, timeout: float | None, task: tuple[Setting, int]
+) -> list[measures.Row]:
+    setting, index = task
+    found = measure(draw(setting, seed, index, timeout))
+    rows: Iterable[measures.Row] = [found] if isinstance(found, dict) else found
+    shared = setting.labels() | {"trial": index, "sites": setting.sites}
+    return [shared | row for row in rows]

@@ -1,0 +1,127 @@
+"""A trial: one random solved grid, and one random order of its clues."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+from random import Random
+from typing import Any
+
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import InputError, one_of, share
+from ohno_sat.base.grid import Clue, Grid, Shape, as_shape, shape_text
+from ohno_sat.base.limits import MAX_SETTINGS
+from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.solvers import check_solver
+from ohno_sat.counting.sampling import grid_sampler, sampler_name
+from ohno_sat.families import family
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
+
+TRIAL_VERSION = 1  # raise it when a seed comes to mean other trials, so that runs never mix
+AXES = ("rules", "shape", "sampler", "red_density", "policy", "encoding", "solver", "grid_rules")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One point on the axes of an experiment. None leaves a choice to the library."""
+
+    rules: Family
+    shape: Shape
+    sampler: str
+    red_density: float | None = None
+    policy: str = "all"
+    encoding: str | None = None
+    solver: str | None = None
+    grid_rules: Family | None = None  # draw the grids under other, stricter rules
+
+    @property
+    def sites(self) -> int:
+        return self.rules.clue_sites(self.rules.board(self.shape))
+
+    @property
+    def sat_options(self) -> dict[str, Any]:
+        chosen = {"encoding": self.encoding, "solver": self.solver}
+        return {name: value for name, value in chosen.items() if value is not None}
+
+    def labels(self) -> dict[str, Any]:
+        """The setting as table columns."""
+        columns = {axis: getattr(self, axis) for axis in AXES}
+        columns |= {"rules": self.rules.spec, "shape": shape_text(self.shape)}
+        return columns | {"grid_rules": self.grid_rules and self.grid_rules.spec}
+
+
+def cross(**axes: Any) -> list[Setting]:
+    """Every combination of the axes. Each is one value or a list of values."""
+
+    def values(axis: str) -> list[Any]:
+        given = axes.get(axis)
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            return [given]
+        if axis == "shape" and isinstance(given, tuple) and [*map(type, given)] == [int, int]:
+            return [given]
+        if not (listed := list(given)):
+            raise InputError(f"{axis}: the list is empty")
+        return listed
+
+    lists = [values(axis) for axis in AXES]
+    if math.prod(map(len, lists)) > MAX_SETTINGS:
+        raise InputError(f"the axes cross to more than the limit of {MAX_SETTINGS:,} settings")
+    points = product(*lists)
+    return list(dict.fromkeys(_setting(**dict(zip(AXES, point))) for point in points))
+
+
+def _setting(**point: Any) -> Setting:
+    rules, shape, density = family(point["rules"]), as_shape(point["shape"]), point["red_density"]
+    rules.board(shape)
+    grid_rules = None if point["grid_rules"] is None else family(point["grid_rules"])
+    if grid_rules is not None and not isinstance(rules, type(grid_rules)):
+        raise InputError(f"grids of {grid_rules} cannot serve for {rules}")
+    sampler = sampler_name(grid_rules or rules, point["sampler"])
+    if density is not None and sampler != "scatter":
+        raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
+    return Setting(
+        rules,
+        shape,
+        sampler,
+        None if density is None else share(density, "red_density"),
+        one_of(point["policy"] or "all", ["all", *rules.policies], f"{rules} policy"),
+        None if point["encoding"] is None else one_of(point["encoding"], ENCODINGS, "encoding"),
+        None if point["solver"] is None else check_solver(point["solver"]),
+        grid_rules,
+    )
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a measure receives. ``clues`` is in the order of revealing."""
+
+    setting: Setting
+    index: int
+    grid: Grid
+    clues: tuple[Clue, ...]
+    rng: Random
+    deadline: Deadline
+
+    def puzzle(self, clues: int) -> Puzzle:
+        """The puzzle that keeps the first ``clues`` clues."""
+        return Puzzle(self.setting.rules, self.setting.shape, self.clues[:clues])
+
+    def clue_numbers(self, ratios: Iterable[float]) -> list[int]:
+        """The clue numbers nearest to these ratios, largest first, as far as the clues last."""
+        nearest = {math.floor(self.setting.sites * ratio + 0.5 + 1e-9) for ratio in ratios}
+        return sorted((k for k in nearest if k <= len(self.clues)), reverse=True)
+
+
+def draw(setting: Setting, seed: int, index: int, timeout: float | None = None) -> Trial:
+    """The random numbers depend on the seed and index alone, so settings compare in pairs."""
+    rng = Random(f"{seed}/{index}")
+    sampler = grid_sampler(setting.grid_rules or setting.rules, setting.sampler)
+    grid = sampler(setting.shape, rng, setting.red_density)
+    if setting.grid_rules is not None and not setting.rules.obeys(grid):
+        raise InputError(f"grid_rules {setting.grid_rules} drew a grid that breaks {setting.rules}")
+    clues = list(setting.rules.clues_of(grid))
+    rng.shuffle(clues)
+    if setting.policy != "all":
+        clues = setting.rules.policies[setting.policy](clues, rng)
+    return Trial(setting, index, grid, tuple(clues), rng, Deadline(timeout))
