@@ -13,7 +13,7 @@ from random import Random
 
 import ohno_sat as oh
 from ohno_sat.base.deadline import NEVER
-from ohno_sat.counting.sampling import grid_sampler
+from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.hints.scoring import Ledger, keep_ledger
 
 SWITCHES = ("no_lone_blue", "reds_apart", "blues_connected")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ohno_sat.generation.setter import minimise, rank_clues, repair
     from ohno_sat.hints.grading import grade
     from ohno_sat.hints.hinting import hint, steps
+    from ohno_sat.model import rule
     from ohno_sat.model.family import Family
     from ohno_sat.model.puzzle import Puzzle, check
     from ohno_sat.solving.certificates import certify
@@ -72,10 +73,12 @@ _HOMES = {
     "display.widget": "edit play",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
-__all__ = sorted([*_HOME_OF, "results"])
+__all__ = sorted([*_HOME_OF, "results", "rule"])
 
 
 def __getattr__(name: str) -> Any:
+    if name == "rule":
+        return importlib.import_module("ohno_sat.model.rule")
     if name not in _HOME_OF:
         raise AttributeError(f"module 'ohno_sat' has no attribute {name!r}")
     globals()[name] = getattr(importlib.import_module(f"ohno_sat.{_HOME_OF[name]}"), name)

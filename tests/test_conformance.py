@@ -10,8 +10,8 @@ from custom import RedCorner, ThreeColours
 
 import ohno_sat as oh
 from ohno_sat.cnf.cardinality import ENCODINGS
-from ohno_sat.constraints.run_placements import forced_in_line as nonogram_line
-from ohno_sat.families.techniques.balanced_lines import forced_in_line as binary_line
+from ohno_sat.constraints.conditions.run_placements import forced_in_line as nonogram_line
+from ohno_sat.hints.techniques.balanced_lines import forced_in_line as binary_line
 from ohno_sat.solving.incremental import Incremental
 from ohno_sat.studies.trials import cross, draw
 

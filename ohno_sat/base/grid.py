@@ -66,6 +66,7 @@ class Board:
     names: tuple[str, ...] = ()
     box: Shape | None = None
     look: Literal["discs", "shading", "symbols"] = "symbols"
+    wrap: bool = False  # opposite edges are joined
 
     @property
     def size(self) -> int:
@@ -103,18 +104,9 @@ class Board:
         row, column = cell
         height, width = self.shape
         around = ((row, column - 1), (row, column + 1), (row - 1, column), (row + 1, column))
+        if self.wrap:
+            return list(dict.fromkeys((r % height, c % width) for r, c in around))
         return [(r, c) for r, c in around if 0 <= r < height and 0 <= c < width]
-
-    def rays(self, index: int) -> tuple[range, range, range, range]:
-        """The indices left of, right of, above and below a cell, nearest first."""
-        width = self.shape[1]
-        start = index - index % width
-        return (
-            range(index - 1, start - 1, -1),
-            range(index + 1, start + width),
-            range(index - width, -1, -width),
-            range(index + width, self.size, width),
-        )
 
     def symbol(self, value: int | None) -> str:
         return "." if value is None else self.symbols[self.values.index(value)]

@@ -9,6 +9,14 @@ DEFAULT_MEMORY_MIB = 3072  # for the frontier
 MAX_CLAUSES = 12_000_000
 MAX_EXPORTED = 10_000
 MAX_PLAYED_CELLS = 40_000
+MAX_VALUES = 25
+MAX_RULES = 100  # in one rule file, and as many files in a chain of "extends"
+MAX_PATTERN_SIDE = 8
+MAX_STEPS = 48  # offsets in one list
+MAX_REACH = 16  # rows or columns of one offset
+MAX_FUNCTION_CALLS = 400_000  # to tabulate a rule or a clue
+MAX_MACHINE_STATES = 5000
+MAX_DIAGRAM_NODES = 200_000
 MAX_SETTINGS = 10_000
 MAX_TRIALS = 100_000_000
 

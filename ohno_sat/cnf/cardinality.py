@@ -37,11 +37,40 @@ def sum_is(f: "Formula", numbers: Sequence[Sequence[int]], total: int) -> None:
         for literal in dict.fromkeys(literals):
             f.add([literal if total else -literal])
     elif f.encoding != "unary":
-        _pysat_equals(f, literals, total)
+        _by_pysat(f, "equals", literals, total)
     elif total == 1 and all(len(term) <= 1 for term in terms) and len(literals) <= 25:
         exactly_one(f, literals)
     else:
         _unary_equals(f, [term for term in terms if term], total)
+
+
+def between(f: "Formula", literals: Sequence[int], least: int, most: int) -> None:
+    free = [literal for literal in literals if abs(literal) != TRUE]
+    sure = literals.count(TRUE)
+    least, most = max(0, least - sure), min(len(free), most - sure)
+    if least > most:
+        f.add([])
+    elif least == most:
+        f.exactly(free, least)
+    else:
+        _at_most(f, free, most)
+        _at_most(f, [-literal for literal in free], len(free) - least)
+
+
+def _at_most(f: "Formula", literals: list[int], most: int) -> None:
+    if most >= len(literals):
+        return
+    if most == len(literals) - 1:
+        f.add([-literal for literal in literals])
+    elif f.encoding != "unary":
+        _by_pysat(f, "atmost", literals, most)
+    elif most == 1 and len(literals) <= 25:
+        for a, b in combinations(literals, 2):
+            f.add([-a, -b])
+    elif 2 * most < len(literals):
+        f.add([-_sum(f, [[literal] for literal in literals], most + 1)[most]])
+    else:  # counting the false ones takes fewer digits
+        f.add([_sum(f, [[-literal] for literal in literals], len(literals) - most)[-1]])
 
 
 def exactly_one(f: "Formula", literals: Sequence[int]) -> None:
@@ -50,10 +79,10 @@ def exactly_one(f: "Formula", literals: Sequence[int]) -> None:
         f.add([-a, -b])
 
 
-def _pysat_equals(f: "Formula", literals: list[int], total: int) -> None:
+def _by_pysat(f: "Formula", relation: str, literals: list[int], total: int) -> None:
     from pysat.card import CardEnc, EncType
 
-    encoded = CardEnc.equals(
+    encoded = getattr(CardEnc, relation)(
         literals, total, top_id=f.variables, encoding=getattr(EncType, f.encoding)
     )
     f.variables = max(f.variables, encoded.nv)

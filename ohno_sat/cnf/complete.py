@@ -39,7 +39,7 @@ def complete(f: Formula) -> CompleteCnf:
     while f.connected_values:
         from ohno_sat.cnf.connectivity import Connectivity
 
-        Connectivity(f, f.connected_values.pop()).encode()
+        Connectivity(f, *f.connected_values.pop()).encode()
     clauses = f.clauses
     if not all(clauses):  # several solvers misread an empty clause
         clauses = [clause for clause in clauses if clause] + [[1], [-1]]

@@ -11,12 +11,13 @@ from ohno_sat.cnf.formula import FALSE, TRUE, Formula
 
 # Past this many fill-in gates, the far smaller ranking encoding takes over.
 _MAX_FILL = 150_000
+_OUTSIDE = (-1, -1)
 
 
 class Connectivity:
     """The graph of the cells that may hold ``value``; a known region is a single node."""
 
-    def __init__(self, f: Formula, value: int) -> None:
+    def __init__(self, f: Formula, value: int, through_border: bool = False) -> None:
         self._f = f
         self._value = value
         literal = {cell: f.holds(cell, value) for cell in f.board.cells}
@@ -27,6 +28,14 @@ class Connectivity:
             for other in f.board.neighbours(cell)
             if other > cell and literal[other] != FALSE
         ]
+        if through_border:
+            height, width = f.board.shape
+            edges += [
+                (_OUTSIDE, (r, c))
+                for r, c in f.board.cells
+                if (r in (0, height - 1) or c in (0, width - 1)) and literal[r, c] != FALSE
+            ]
+            literal[_OUTSIDE] = TRUE
         f.deadline.check()
         merged = nx.utils.UnionFind()
         for a, b in edges:
@@ -44,7 +53,7 @@ class Connectivity:
 
         A region and a cell outside it can both stay only if its boundary opens somewhere.
         """
-        present = {node for node in self._graph if grid[node[0]][node[1]] == self._value}
+        present = {(r, c) for r, c in self._graph if r < 0 or grid[r][c] == self._value}
         regions = sorted(nx.connected_components(self._graph.subgraph(present)), key=len)
         if len(regions) < 2:
             return

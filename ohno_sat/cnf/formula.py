@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 
 from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.errors import Declined, one_of
@@ -44,7 +45,7 @@ class Formula:
         self._per_cell = 1 if len(board.values) == 2 else len(board.values)
         self.cell_variables = self.variables = board.size * self._per_cell
         self.clauses: list[list[int]] = []
-        self.connected_values: list[int] = []
+        self.connected_values: list[tuple[int, bool]] = []
         self.shared: dict[object, list[int]] = {}  # definitions that encoders reuse
         self._gates: dict[tuple[int, int], int] = {}
         self._unless: tuple[int, ...] = ()
@@ -65,6 +66,14 @@ class Formula:
         if known is None:
             return self.variable(cell, value)
         return TRUE if known == value else FALSE
+
+    def within(self, index: int, mask: int) -> int:
+        """The literal for "the cell at ``index`` holds one of the values in the bit set"."""
+        cell, values = self.board.cells[index], self.board.values
+        if not mask & (mask - 1):
+            return self.holds(cell, values[mask.bit_length() - 1]) if mask else FALSE
+        outside = (value for bit, value in enumerate(values) if not mask >> bit & 1)
+        return -reduce(self.either, (self.holds(cell, value) for value in outside), FALSE)
 
     def new(self) -> int:
         """A fresh auxiliary variable."""
@@ -114,18 +123,26 @@ class Formula:
         """Require that unary numbers (true literals first) add up to ``total``."""
         cardinality.sum_is(self, numbers, total)
 
-    def connected(self, value: int) -> None:
-        """Require that the cells holding ``value`` form at most one region."""
-        self.connected_values.append(value)
+    def between(self, literals: Sequence[int], least: int, most: int) -> None:
+        """Require that from ``least`` to ``most`` of the literals are true."""
+        cardinality.between(self, literals, least, most)
+
+    def connected(self, value: int, *, through_border: bool = False) -> None:
+        """Require that the cells holding ``value`` form at most one region.
+
+        With ``through_border``, the outside is one more such cell, beside every border cell.
+        """
+        self.connected_values.append((value, through_border))
 
     @contextmanager
     def guarded(self, selector: int) -> Iterator[None]:
         """Requirements added inside hold only while ``selector`` is true."""
-        self._unless = (-selector,)
+        outer = self._unless
+        self._unless = (*outer, -selector)
         try:
             yield
         finally:
-            self._unless = ()
+            self._unless = outer
 
     def decode(self, model: Sequence[int]) -> Grid:
         """The grid in a solver's model. A variable the solver never saw counts as false."""

@@ -12,9 +12,12 @@ from ohno_sat.base.deadline import NEVER, Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, at_least
 from ohno_sat.base.grid import Cell, Grid, entries, rows_of
 from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.constraints.planes import filling_of
+from ohno_sat.constraints.sees import Sees
 from ohno_sat.counting.methods import count
 from ohno_sat.counting.sampling import MOST_LISTED, grid_at, list_all
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import Count, Exact
 from ohno_sat.solving.incremental import Incremental
 
@@ -111,20 +114,20 @@ def _as_rows(
 
 def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | None:
     board, rules = puzzle.board, puzzle.rules
-    counter = rules.counter(board, puzzle.clues, deadline, budget)
+    counter = counter_for(rules, board, puzzle.clues, deadline, budget)
     if counter is None:
         return None
     space = counter.space()
-    total, by_index = space.total, space.blue_counts()
-    blues = [by_index.get(index, 0) for index in range(board.size)]
-    blue_counts = rows_of(blues, board.shape[1])
+    total, tallies = space.total, space.tallies()
+    blues = [tallies.get((index, 1), 0) for index in range(board.size)]
+    blue_counts = rows_of(blues, board.shape[1]) if len(board.values) == 2 else None
     if not total:
         return Analysis(puzzle, Exact(0, counter.method), None, blue_counts, ())
-    forced = {c: board.values[n > 0] for c, n in zip(board.cells, blues) if n in (0, total)}
+    forced = {board.cells[i]: board.values[v] for (i, v), n in tallies.items() if n == total}
 
     def parts_of(known: Puzzle) -> list[tuple[list[int], int]]:
         deadline.check()
-        own = rules.counter(board, known.clues, deadline, budget)
+        own = counter_for(rules, board, known.clues, deadline, budget)
         return own.regions() if own else []
 
     regions = tuple(
@@ -154,11 +157,16 @@ def _unseen(
     solution: Callable[[int], Grid],
     bits_left: Callable[[frozenset[tuple[Cell, int]]], float],
 ) -> Unseen | None:
+    board, meaning = puzzle.board, puzzle.rules.number_meaning
+    if not isinstance(meaning, Sees):
+        return None
+    numbered = [
+        board.index(s) for s, _, numbers in puzzle.clues if numbers and isinstance(s, tuple)
+    ]
     exact, rng, bits = total <= _UNSEEN_SAMPLES, Random(0), []
     for rank in range(total) if exact else (rng.randrange(total) for _ in range(_UNSEEN_SAMPLES)):
-        grid = solution(rank)
-        if (seen := puzzle.rules.sight(grid, puzzle.clues)) is None:
-            return None
-        bits.append(bits_left(frozenset(((r, c), grid[r][c]) for r, c in seen)))
+        filling = filling_of(board, solution(rank))
+        seen = set().union(*(meaning.looks_at(board, filling, index) for index in numbered))
+        bits.append(bits_left(frozenset((board.cells[i], board.values[filling[i]]) for i in seen)))
     error = 0.0 if exact else stdev(bits) / math.sqrt(len(bits))
     return Unseen(fmean(bits), error, min(1.0, fmean(bits) / math.log2(max(total, 2))))

@@ -16,6 +16,7 @@ from ohno_sat.cnf.complete import complete
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
 from ohno_sat.kernel.solution_sets import Counter
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import counter_for, settle
 from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted
 from ohno_sat.solving.compiler import compile_puzzle
 from ohno_sat.solving.enumeration import enumerate_grids
@@ -107,7 +108,9 @@ class _Job:
 
     def _own_counter(self) -> Counter | None:
         puzzle = self.puzzle
-        self.counter = puzzle.rules.counter(puzzle.board, puzzle.clues, self.deadline, self.memory)
+        self.counter = counter_for(
+            puzzle.rules, puzzle.board, puzzle.clues, self.deadline, self.memory
+        )
         return self.counter
 
     def blocking(self) -> int:
@@ -161,7 +164,7 @@ class _Job:
 
         puzzle, board = self.puzzle, self.puzzle.board
         self.method = "propagation"
-        known = puzzle.rules.settle(board, puzzle.clues, self.deadline)
+        known = settle(puzzle.rules, board, puzzle.clues, self.deadline)
         if len(known) == board.size:
             return int(
                 puzzle.accepts(rows_of([known[cell] for cell in board.cells], board.shape[1]))
@@ -196,9 +199,6 @@ class _Job:
         self._list(2)
         if (start := self.witness) is None:
             return Exact(0, "blocking")
-        if (counter := self._own_counter()) is not None:
-            most = self.memory // 1000
-            return estimate(lambda states: counter.estimate(states, rng), 300, most, epsilon, delta)
         options = {"encoding": self.encoding, "solver": self.solver}
         with Incremental(self.puzzle, deadline=self.deadline, **options) as engine:
 

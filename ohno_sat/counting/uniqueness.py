@@ -1,23 +1,30 @@
 """Which sets of a grid's clues leave it the only solution?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Self
 
+from ohno_sat import kernel
 from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.grid import Clue, Grid
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER
+from ohno_sat.constraints.planes import filling_of, grid_of
+from ohno_sat.kernel.budget import OverSteps
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import engine_for
 from ohno_sat.solving.incremental import Incremental
+
+_CONFLICTS, _CONFLICTS_A_CELL = 2000, 4  # past these, learning clauses pays
 
 
 class Rivals:
     """Finds solutions other than ``grid`` under subsets of ``clues``, all true of that grid.
 
-    The family's own search answers first, unless an encoding or a solver is named.
-    One SAT solver answers the rest.
+    The kernel answers first, unless an encoding or a solver is named. One SAT solver answers
+    the rest.
     """
 
     def __init__(
@@ -32,26 +39,32 @@ class Rivals:
     ) -> None:
         self._rules, self._grid, self._clues, self._deadline = rules, grid, clues, deadline
         self._encoding, self._solver = encoding or DEFAULT_ENCODING, solver or DEFAULT_SOLVER
-        self._search = None if encoding or solver else rules.rival_search(grid, clues, deadline)
+        self._board = rules.board((len(grid), len(grid[0])))
+        self._by_kernel = kernel.COMPILED and rules.is_declared and not (encoding or solver)
+        self._filling = filling_of(self._board, grid) if self._by_kernel else b""
 
     @cached_property
-    def _engine(self) -> Incremental:
-        empty = Puzzle(self._rules, (len(self._grid), len(self._grid[0])))
-        engine = Incremental(
+    def _sat(self) -> Incremental:
+        empty = Puzzle(self._rules, self._board.shape)
+        sat = Incremental(
             empty, encoding=self._encoding, solver=self._solver, deadline=self._deadline
         )
-        engine.exclude(self._grid)
-        return engine
+        sat.exclude(self._grid)
+        return sat
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "_engine" in vars(self):
-            self._engine.close()
+        if "_sat" in vars(self):
+            self._sat.close()
 
     def find(self, kept: Sequence[int], patience: int | None = None) -> Grid | None:
         """Another solution with the clues at these positions, or None if there is none."""
-        if self._search is not None and (found := self._search(kept)) is not True:
-            return found or None
-        return self._engine.solve(self._engine.selectors(self._clues[i] for i in kept), patience)
+        self._deadline.check()
+        clues, board = [self._clues[position] for position in kept], self._board
+        if self._by_kernel and (engine := engine_for(self._rules, board, clues, self._deadline)):
+            with suppress(OverSteps):
+                rival = engine.rival(self._filling, _CONFLICTS + _CONFLICTS_A_CELL * board.size)
+                return None if rival is None else grid_of(board, rival)
+        return self._sat.solve(self._sat.selectors(clues), patience)

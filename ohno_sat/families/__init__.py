@@ -1,36 +1,62 @@
-"""The built-in families, and rule specs such as ``ohno+reds_apart``."""
+"""The presets, and rule specs such as ``ohno+reds_apart`` or ``mine.toml-no_pools``."""
 
+import os
 import re
-from dataclasses import fields
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
 
 from ohno_sat.base.errors import InputError, excerpt, one_of
+from ohno_sat.base.limits import MAX_RULES
 from ohno_sat.families.binary import Binary
 from ohno_sat.families.nonogram import Nonogram
 from ohno_sat.families.ohno import OhNo
 from ohno_sat.families.sudoku import Sudoku
 from ohno_sat.model.family import Family
 
-_BUILT_IN: tuple[type[Family], ...] = (OhNo, Binary, Nonogram, Sudoku)
-PRESETS = {name: kind for kind in _BUILT_IN for name in kind.presets}
+Spec = str | os.PathLike[str] | Mapping[str, Any] | Family
+
+_CLASSES = {name: kind for kind in (OhNo, Binary, Nonogram, Sudoku) for name in kind.presets}
+_FOLDER = Path(__file__).with_name("presets")
+PRESETS = (*_CLASSES, *sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
-def family(spec: str | Family) -> Family:
-    """The rules that a spec names: a preset, then any number of ``+switch`` or ``-switch``.
+def family(spec: Spec) -> Family:
+    """The rules that a spec names: a preset or a rule file, then any ``+switch`` or ``-switch``.
+
+    A mapping is read as the keys of a rule file.
 
     >>> family("kuromasu-blues_connected").reds_apart
     True
+    >>> family({"name": "torus", "extends": "ohno", "wrap": True}).spec
+    'torus'
     """
+    return spec if isinstance(spec, Family) else family_in(Path(), spec)
+
+
+def family_in(folder: Path | None, spec: Spec, depth: int = 0) -> Family:
+    """Files are looked for in ``folder``. Stored rules have none, and so may name no file."""
     if isinstance(spec, Family):
         return spec
+    if depth > MAX_RULES:
+        raise InputError(f"it extends itself, or more than the limit of {MAX_RULES} others")
+    if isinstance(spec, Mapping):
+        from ohno_sat.model.rule_files import from_data
+
+        return from_data(spec, partial(family_in, folder, depth=depth + 1))
+    if isinstance(spec, os.PathLike):
+        return _from_file(folder, os.fspath(spec), depth)
     if not isinstance(spec, str):
         raise InputError(f"rules {excerpt(spec)}: expected a spec such as 'ohno+reds_apart'")
+    if match := re.fullmatch(r"\s*(.*\.toml)\s*([+-][^/\\]*)?", spec, re.IGNORECASE):
+        return _switched(_from_file(folder, match[1], depth), match[2] or "", spec)
     return _from_spec(spec)
 
 
-def names_switch(spec: str | Family | None, switch: str) -> bool:
+def names_switch(spec: Spec | None, switch: str) -> bool:
     """Whether the user set this switch, as opposed to leaving it to the preset."""
-    if isinstance(spec, str):
+    if isinstance(spec, str) and ".toml" not in spec.lower():
         return any(change[1:] == switch for change in _split(spec)[1:])
     return spec is not None
 
@@ -43,11 +69,43 @@ def _split(spec: str) -> list[str]:
 def _from_spec(spec: str) -> Family:
     name, *changes = _split(spec)
     try:
-        kind = PRESETS[one_of(name, PRESETS, "preset")]
-        switches = dict(kind.presets[name])
-        known = [field.name for field in fields(kind)]
-        for change in changes:
-            switches[one_of(change[1:], known, f"{name} switch")] = change[0] == "+"
+        one_of(name, PRESETS, "preset")
     except InputError as error:
         raise InputError(f"rules {excerpt(spec)}: {error}") from None
-    return kind(**switches)
+    if name in _CLASSES:
+        preset = _CLASSES[name](**_CLASSES[name].presets[name])
+    else:
+        from ohno_sat.model.rule_files import from_data, read_table
+
+        preset = from_data(read_table(_FOLDER / f"{name}.toml"), _from_spec, is_preset=True)
+    return _switched(preset, "".join(changes), spec)
+
+
+def _switched(rules: Family, changes: str, spec: str) -> Family:
+    changes = re.sub(r"\s+", "", changes)
+    # A rule's name may hold a hyphen, so the known names are tried first, the longest ahead.
+    known = {name.lower(): name for name in sorted(rules.switch_settings, key=len, reverse=True)}
+    names = "".join(f"{re.escape(name)}(?![^+-])|" for name in known)
+    try:
+        for sign, name in re.findall(rf"([+-])({names}[^+-]*)", changes.lower()):
+            rules = rules.with_switch(known.get(name, name), sign == "+")
+    except InputError as error:
+        raise InputError(f"rules {excerpt(spec)}: {error}") from None
+    return rules
+
+
+def _from_file(folder: Path | None, name: str, depth: int) -> Family:
+    from ohno_sat.model.rule_files import from_data, read_table
+
+    if folder is None:
+        raise InputError(f"rules {excerpt(name)}: stored rules cannot refer to a file")
+    path = folder / name
+    try:
+        table = {"name": re.sub(r"[^\w.-]+", "-", path.stem), **read_table(path)}
+        variant = from_data(table, partial(family_in, path.parent, depth=depth + 1))
+    except InputError as error:
+        in_a_circle = "extends itself" in str(error) and depth
+        raise InputError(
+            str(error).rpartition(": ")[2] if in_a_circle else f"{path}: {error}"
+        ) from None
+    return variant

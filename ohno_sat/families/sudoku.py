@@ -1,21 +1,36 @@
-"""The Sudoku family."""
+"""Sudoku, from 4x4 to 25x25."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from math import isqrt
+from functools import lru_cache
 from random import Random
 from typing import ClassVar
 
-from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.errors import InputError
-from ohno_sat.base.grid import Board, Cell, Clue, Grid, Shape, Violation, shape_text, site_names
-from ohno_sat.base.states import known_cells, start_states
-from ohno_sat.cnf.formula import Formula
+from ohno_sat.base.grid import Board, Grid, Shape, shape_text
+from ohno_sat.base.limits import MAX_VALUES
+from ohno_sat.constraints.different import Different
+from ohno_sat.constraints.geometry import squarest_box
+from ohno_sat.constraints.kinds import Rule
 from ohno_sat.families.samplers.shuffle import shuffled_grid
-from ohno_sat.families.techniques.candidates import SudokuReasoner
-from ohno_sat.families.techniques.units import fill_singles, units_of
 from ohno_sat.model.family import Family, Sampler
-from ohno_sat.model.reasoning import Reasoner
+
+_RULES = tuple(
+    Different(regions, name=name, description="Each row, column and box holds every digit once.")
+    for regions, name in (("rows", "row"), ("columns", "column"), ("boxes", "box"))
+)
+
+
+@lru_cache(maxsize=16)
+def _board(shape: Shape, tall_boxes: bool) -> Board:
+    box = squarest_box(shape)
+    if box is None or shape[0] > MAX_VALUES:
+        raise InputError(
+            f"a Sudoku is a square of 4 to {MAX_VALUES} cells a side that divides into boxes, "
+            f"not {shape_text(shape)}"
+        )
+    digits = tuple(range(1, shape[0] + 1))
+    return Board(shape, digits, tuple(map(str, digits)), box=box[::-1] if tall_boxes else box)
 
 
 @dataclass(frozen=True)
@@ -27,58 +42,21 @@ class Sudoku(Family):
     presets: ClassVar[Mapping[str, Mapping[str, bool]]] = {"sudoku": {}}
     blanks: ClassVar[frozenset[str]] = Family.blanks | {"0", "*", "x", "X"}
 
-    def box(self, shape: Shape) -> Shape:
-        """As square as the side allows."""
-        side = shape[0]
-        short = max(d for d in range(1, isqrt(side) + 1) if side % d == 0)
-        if shape[1] != side or short == 1 or side > 25:
-            raise InputError(
-                "a Sudoku is a square of 4 to 25 cells a side that divides into boxes, "
-                f"not {shape_text(shape)}"
-            )
-        return (side // short, short) if self.tall_boxes else (short, side // short)
-
     def board(self, shape: Shape) -> Board:
-        digits = tuple(range(1, shape[0] + 1))
-        return Board(shape, digits, tuple(map(str, digits)), box=self.box(shape))
+        return _board(shape, self.tall_boxes)
 
-    def violations(self, grid: Grid) -> Iterator[Violation]:
-        height, width = self.box((len(grid), len(grid[0])))
-        places: dict[tuple[str, int, int], list[Cell]] = {}
-        for r, row in enumerate(grid):
-            for c, digit in enumerate(row):
-                box = r // height * height + c // width
-                for kind, number in (("row", r), ("column", c), ("box", box)):
-                    places.setdefault((kind, number, digit), []).append((r, c))
-        for (kind, number, digit), cells in places.items():
-            if len(cells) > 1:
-                message = f"{kind} {number + 1} has {digit} at {site_names(cells)}"
-                yield Violation(kind, tuple(cells), message)
-
-    def encode_rules(self, f: Formula) -> None:
-        for unit in units_of(self.box(f.board.shape)).cells:
-            for digit in f.board.values:
-                f.exactly([f.holds(f.board.cells[index], digit) for index in unit], 1)
-
-    def settle(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> dict[Cell, int]:
-        if type(self) is not Sudoku:
-            return {}
-        states = start_states(board, clues)
-        given = [index for index, state in enumerate(states) if state.bit_count() == 1]
-        fill_singles(units_of(self.box(board.shape)), states, given)
-        return known_cells(board, states)
-
-    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
-        return SudokuReasoner(board, clues, deadline)
+    def constraints(self) -> tuple[Rule, ...]:
+        return _RULES
 
     def fewest_clues(self, board: Board) -> int:
         """Two absent digits could be swapped. The 17 is McGuire, Tugemann and Civario's (2014)."""
         side = board.shape[0]
-        return {4: 4, 9: 17}.get(side, side - 1) if type(self) is Sudoku else 0
+        is_plain = self.is_declared and tuple(self.constraints()) == _RULES
+        return {4: 4, 9: 17}.get(side, side - 1) if is_plain else 0
 
     @property
     def samplers(self) -> Mapping[str, Sampler]:
         return {"shuffle": self._shuffle}
 
     def _shuffle(self, shape: Shape, rng: Random, density: float | None) -> Grid:
-        return shuffled_grid(self.box(shape), rng)
+        return shuffled_grid(self.board(shape), rng)

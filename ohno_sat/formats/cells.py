@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Clue, Line, Shape, shape_text, site_name
-from ohno_sat.constraints.run_placements import line_runs
+from ohno_sat.constraints.conditions.run_placements import line_runs
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 

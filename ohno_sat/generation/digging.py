@@ -11,6 +11,7 @@ from ohno_sat.counting.methods import count
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import counter_for, settle
 from ohno_sat.results import Exact
 from ohno_sat.solving.incremental import Incremental
 
@@ -92,7 +93,7 @@ def _into_band(
 def _with_solutions(target: Target, subsets: Subsets, rng: Random) -> Iterator[Candidate]:
     """Walk: drop a clue while there are too few solutions, add one while there are too many."""
     empty, cap = subsets.puzzle(()), 4 * target.solutions + 4
-    has_counter = target.rules.counter(target.board, (), target.deadline, 1) is not None
+    has_counter = counter_for(target.rules, target.board, (), target.deadline, 1) is not None
     with nullcontext() if has_counter else Incremental(empty, deadline=target.deadline) as engine:
 
         def measured(kept: set[int]) -> tuple[float, int]:
@@ -134,7 +135,7 @@ def build_up(target: Target, rng: Random) -> tuple[Grid, list[Clue]]:
         known: dict[Cell, int] = {}
         while options := [Clue(c, v) for c in board.cells if c not in known for v in board.values]:
             reach = {
-                clue: len(rules.settle(board, [*_as_clues(known), clue], target.deadline))
+                clue: len(settle(rules, board, [*_as_clues(known), clue], target.deadline))
                 for clue in rng.sample(options, min(len(options), 60))
             }
             chosen = engine.selectors(clues)
@@ -148,7 +149,7 @@ def build_up(target: Target, rng: Random) -> tuple[Grid, list[Clue]]:
                 if engine.solve([*chosen, -own]) is not None:
                     clues.append(clue)
                     break
-            known |= rules.settle(board, _as_clues(known), target.deadline)
+            known |= settle(rules, board, _as_clues(known), target.deadline)
     return grid, clues
 
 

@@ -8,8 +8,8 @@ from random import Random
 from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, InputError
 from ohno_sat.base.grid import Grid, Line, Shape, as_shape
+from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.counting.methods import count
-from ohno_sat.counting.sampling import grid_sampler
 from ohno_sat.families import family
 from ohno_sat.generation.digging import Candidate, build_up, dig_towards
 from ohno_sat.generation.pictures import UNUSABLE, capped, paint_towards

@@ -7,6 +7,7 @@ from ohno_sat.base.grid import Cell, Grid, entries
 from ohno_sat.generation.digging import Candidate
 from ohno_sat.generation.targets import Target
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import settle
 from ohno_sat.solving.enumeration import solutions
 
 UNUSABLE = 1e9  # a candidate that misses by this much is never returned
@@ -74,7 +75,7 @@ def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate
 def _judged(target: Target, grid: Grid) -> tuple[float, Puzzle, list[Cell]]:
     rules, board, deadline = target.rules, target.board, target.deadline
     puzzle = Puzzle(rules, target.shape, rules.clues_of(grid))
-    known = rules.settle(board, puzzle.clues, deadline)
+    known = settle(rules, board, puzzle.clues, deadline)
     loose = [cell for cell in board.cells if cell not in known]
     if len(loose) > 150:  # SAT might take very long
         return UNUSABLE + len(loose), puzzle, loose

@@ -14,6 +14,7 @@ from ohno_sat.counting.methods import count
 from ohno_sat.generation.hitting import search_smallest, smallest
 from ohno_sat.generation.subsets import Subsets, split_clues
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import AtLeast, Count, Exact
 from ohno_sat.solving.conflicts import conflict
 from ohno_sat.solving.enumeration import solutions
@@ -124,7 +125,7 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
     deadline = Deadline(timeout)
     grids, complete = _listed(puzzle, deadline)
     tally = Counter(clue for offer in _offers(puzzle, grids, deadline) for clue in offer)
-    if complete or puzzle.rules.counter(puzzle.board, puzzle.clues, deadline, 1) is None:
+    if complete or counter_for(puzzle.rules, puzzle.board, puzzle.clues, deadline, 1) is None:
         useful = sorted((c for c in tally if tally[c] < len(grids)), key=tally.__getitem__)
         return [(c, Exact(tally[c]) if complete else AtLeast(tally[c], "limit")) for c in useful]
     clues = sorted(_new_clues(puzzle, grids[0]), key=tally.__getitem__)

@@ -6,8 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from ohno_sat.base.grid import Grid
+from ohno_sat.hints.reasoning import Reasoner
 from ohno_sat.hints.scoring import STUCK_COST, get_unstuck
-from ohno_sat.model.reasoning import Reasoner
 
 STUCK_WEIGHT = 0.01  # a choice: the timed puzzles seldom need an advanced step, so any weight fits
 _ORDERS = 10

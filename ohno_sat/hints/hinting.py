@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Cell, Clue, Line, PartialGrid, entries, site_name, site_names
 from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 from ohno_sat.hints.scoring import easiest
 from ohno_sat.model.puzzle import Puzzle, require_fit
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
 from ohno_sat.solving.conflicts import conflict, core, shrink
 from ohno_sat.solving.incremental import Incremental
 

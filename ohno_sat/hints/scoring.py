@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ohno_sat.base.grid import Grid
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 
 GUESS = "needs guessing"
 GUESS_TIER = 5

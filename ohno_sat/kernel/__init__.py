@@ -1,12 +1,12 @@
-"""The frontier counter of the 0h n0 family: compiled if it was built, else in plain Python."""
+"""Propagation and counting for any declared rules: compiled if it was built, else in Python."""
 
 import importlib
 from typing import Any
 
-Engine: Any
+backend: Any
 try:
-    Engine = importlib.import_module("ohno_sat.kernel.compiled").Engine
+    backend = importlib.import_module("ohno_sat.kernel.compiled")
     COMPILED = True
 except ImportError:
-    Engine = importlib.import_module("ohno_sat.kernel.fallback").Engine
+    backend = importlib.import_module("ohno_sat.kernel.fallback")
     COMPILED = False

@@ -1,117 +1,153 @@
-"""The kernel in plain Python, for installs without a C compiler. See ``compiled.pyx``."""
+"""The kernel in plain Python, for installs without a C compiler. It is right and short, and slow.
 
-from collections.abc import Iterable, Sequence
+``solution_sets`` describes what both forms offer.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Shape
-from ohno_sat.base.states import OPEN
-from ohno_sat.kernel.fallback_sweep import Plan
-from ohno_sat.kernel.propagation import IS_BLUE, IS_RED, Propagator
+from ohno_sat.base.grid import Clue, Line, Shape
+from ohno_sat.base.states import start_states
+from ohno_sat.constraints.conditions.no_twins import NoTwins
+from ohno_sat.constraints.conditions.one_piece import OnePiece
+from ohno_sat.kernel.budget import OverMemory, OverSteps
+from ohno_sat.kernel.fallback_sweep import Sweep
+from ohno_sat.kernel.problem import Problem
+from ohno_sat.kernel.solution_sets import Product, Space, Union
+
+_QUICK_STEPS = 2e4
+_SLOWER = 100  # a step here costs as much as so many in C
 
 
 class Engine:
-    def __init__(
-        self,
-        shape: Shape,
-        switches: tuple[bool, bool, bool],
-        clues: Sequence[tuple[int, int, int]],
-        deadline: Deadline,
-    ) -> None:
-        self.connected = switches[2]
-        self.deadline = deadline
-        self.propagator = Propagator(shape, switches[0], switches[1], clues)
-        self._history = [list(self.propagator.start)]
-        self._consistent = self.propagator.run(self.cells, deadline=deadline)
+    def __init__(self, problem: Problem, clues: Sequence[Clue], deadline: Deadline) -> None:
+        board, meaning = problem.board, problem.meaning
+        self.board, self.deadline = board, deadline
+        self.conditions = [each for piece in problem.pieces for each in piece.conditions(board)]
+        for clue in clues:
+            if meaning is not None and (clue.numbers or isinstance(clue.site, Line)):
+                self.conditions.append(meaning.condition(board, clue))
+        self._watchers = defaultdict(list)
+        for condition in self.conditions:
+            for index in condition.cells:
+                self._watchers[index].append(condition)
+        self._states = start_states(board, clues)
+        self._trail: list[tuple[int, int]] = []
+        self.consistent = self._propagate(dict.fromkeys(self.conditions))
 
-    @property
-    def cells(self) -> list[int]:
-        return self._history[-1]
-
-    def start(self) -> "list[Part] | None":
-        return self._split(range(len(self.cells))) if self._consistent else None
-
-    def assume(self, part: "Part", index: int, colour: int) -> "list[Part] | None":
-        self._history.append(list(self.cells))
-        self.cells[index] = 1 << colour
-        return self._split(part.cells) if self.propagator.run(self.cells, [index]) else None
-
-    def candidates(self, part: "Part") -> list[int]:
-        """The cells nearest to a number first: a red there ends a whole arm."""
-        width = self.propagator.shape[1]
-
-        def distance(index: int) -> int:
-            gaps = (abs(index - number) for number in self.propagator.watchers.get(index, ()))
-            return min((gap // width or gap for gap in gaps), default=len(self.cells))
-
-        return sorted(part.cells, key=distance)
-
-    def mark(self) -> int:
-        return len(self._history)
-
-    def undo(self, mark: int) -> None:
-        del self._history[mark:]
-
-    def fixed_since(self, mark: int) -> list[tuple[int, int]]:
-        before = self._history[mark - 1] if mark else [OPEN] * len(self.cells)
-        return [
-            (i, now >> 1) for i, (then, now) in enumerate(zip(before, self.cells)) if then != now
-        ]
-
-    def _probe(self, scope: Iterable[int]) -> bool:
-        cells, run = self.cells, self.propagator.run
-        for index in scope:
-            for state in (IS_RED, IS_BLUE):
-                if cells[index] == OPEN and index in self.propagator.watchers:
-                    trial = list(cells)
-                    trial[index] = state
-                    if not run(trial, [index], self.deadline):
-                        cells[index] = OPEN - state
-                        if not run(cells, [index]):
-                            return False
+    def _propagate(self, waiting: dict) -> bool:  # type: ignore[type-arg]
+        while waiting:
+            batch, waiting = waiting, {}
+            for condition in batch:
+                self.deadline.check()
+                if (changes := condition.narrow(self._states)) is None:
+                    return False
+                for index, state in changes:
+                    self._trail.append((index, self._states[index]))
+                    self._states[index] = state
+                    waiting.update(dict.fromkeys(self._watchers[index]))
         return True
 
-    def _split(self, scope: Sequence[int]) -> "list[Part] | None":
-        if not self._probe(scope):
-            return None
-        cells, propagator = self.cells, self.propagator
-        if self.connected:  # one part, with the known blues in it
-            return [Part(self, [index for index, state in enumerate(cells) if state != IS_RED])]
-        group = {index: [index] for index in scope if cells[index] == OPEN}
-        for tied in propagator.ties(cells, group):
+    def states(self) -> list[int]:
+        return list(self._states)
+
+    def assume(self, index: int, mask: int) -> bool:
+        self._trail.append((index, before := self._states[index]))
+        self._states[index] &= mask
+        if not before & ~mask:
+            return True
+        return bool(before & mask) and self._propagate(dict.fromkeys(self._watchers[index]))
+
+    def mark(self) -> int:
+        return len(self._trail)
+
+    def undo(self, mark: int) -> None:
+        while len(self._trail) > mark:
+            index, self._states[index] = self._trail.pop()
+
+    def complete(self, preferred: bytes, conflicts: int) -> bytes | None:
+        raise OverSteps  # the SAT solver searches faster than Python
+
+    def rival(self, known: bytes, conflicts: int) -> bytes | None:
+        raise OverSteps
+
+    def fixed(self) -> list[tuple[int, int]]:
+        return [(i, s.bit_length() - 1) for i, s in enumerate(self._states) if s.bit_count() == 1]
+
+    def ranked(self, order: Sequence[int], steps: float, memory: int) -> Space:
+        if not self.consistent:
+            return Union([])
+        conditions = [each for each in self.conditions if not isinstance(each, NoTwins)]
+        cells = [index for index in order if self._states[index].bit_count() > 1]
+        sweep = Sweep(conditions, self._states, cells, self.deadline, steps / _SLOWER, memory)
+        return Product(self.fixed(), [sweep])
+
+    def parts(self) -> list[list[int]]:
+        """The open cells, in groups that no condition ties together."""
+        group = {i: [i] for i, state in enumerate(self._states) if state.bit_count() > 1}
+        for condition in self.conditions:
+            tied = condition.ties(self._states)
             for index in tied[1:]:
                 small, large = sorted((group[tied[0]], group[index]), key=len)
                 if small is not large:
                     large += small
                     group.update(dict.fromkeys(small, large))
-        return [Part(self, sorted(members)) for i, members in group.items() if i == members[0]]
+        return sorted((cells for first, cells in group.items() if first == cells[0]), key=len)
 
 
-class Part:
-    def __init__(self, engine: Engine, cells: list[int]) -> None:
-        self._engine = engine
-        self._states = list(engine.cells) if engine.connected else engine.cells
-        self.cells = cells
-        self.size = len(cells)
-        self._numbers = engine.propagator.undecided_numbers(self._states, cells)
-        self.numbers = 0 if engine.connected else len(self._numbers)  # none: never branch
+class Counter:
+    def __init__(self, engine: Engine, memory: int, jobs: int = 1) -> None:
+        self._engine, self._memory = engine, memory
+        self._parts = engine.parts() if engine.consistent else []
+        self._counts: dict[int, int] = {}
+        self.method = "frontier" if self._parts else "propagation"
+        self.proved = 0
 
-    def key(self) -> object:
-        return self  # no two parts are taken to be equal
+    def _sweep(self, part: list[int], steps: float = math.inf) -> Sweep:
+        engine, inside = self._engine, set(part)
+        states, (height, width) = engine.states(), engine.board.shape
+        cells = sorted(part, key=lambda index: (index % width if 1 < height < width else 0, index))
+        own = [each for each in engine.conditions if not inside.isdisjoint(each.ties(states))]
+        own.sort(key=lambda condition: isinstance(condition, OnePiece))  # the slow ones last
+        return Sweep(own, states, cells, engine.deadline, steps, self._memory)
 
-    def plan(self, effort: float, parent: Plan | None = None) -> Plan:
-        engine = self._engine
-        plans = (
-            Plan(
-                engine.propagator,
-                self._states,
-                order,
-                self._numbers,
-                engine.connected,
-                engine.deadline,
-            )
-            for order in (
-                self.cells,
-                sorted(self.cells, key=lambda i: i % engine.propagator.shape[1]),
-            )
-        )
-        return min(plans, key=lambda plan: plan.expected_steps)
+    def count(
+        self,
+        cap: int | None = None,
+        *,
+        quickly: bool = False,
+        fallback: Callable[[list[int]], int] | None = None,
+    ) -> int | None:
+        self.proved = int(self._engine.consistent)
+        steps = _QUICK_STEPS if quickly else 20 * _QUICK_STEPS if fallback else math.inf
+        for number, part in enumerate(self._parts):
+            if number not in self._counts:
+                try:
+                    self._counts[number] = self._sweep(part, steps).total
+                except (OverSteps, OverMemory):
+                    if quickly:
+                        return None
+                    if fallback is None:
+                        raise
+                    self._counts[number] = fallback(part)
+            self.proved *= self._counts[number]
+            if not self.proved:
+                break
+        return self.proved
+
+    def regions(self) -> list[tuple[list[int], int]]:
+        counted = enumerate(self._parts) if self.count() else ()
+        return [(sorted(part), self._counts[number]) for number, part in counted]
+
+    def space(self) -> Space:
+        if not self._engine.consistent:
+            return Union([])
+        return Product(self._engine.fixed(), [self._sweep(part) for part in self._parts])
+
+
+def star_order(shape: Shape, tables: object) -> list[int]:
+    """Line by line along the shorter side. Only the compiled kernel searches for an order."""
+    height, width = shape
+    return sorted(range(height * width), key=lambda i: (i % width if height < width else 0, i))

@@ -1,21 +1,21 @@
-"""Sets of solutions held in compact form, and the interface of a family's own counter."""
+"""Sets of solutions held in compact form, and what the kernel's two forms both offer."""
 
 import math
 from collections.abc import Callable, Sequence
-from random import Random
 from typing import Protocol
 
 Colouring = list[tuple[int, int]]  # cell indices, each with its value's position
+Tallies = dict[tuple[int, int], int]  # by a cell's index and a value's position
 
 
 class Space(Protocol):
-    """All solutions over some cells of a two-valued board."""
+    """All solutions over some cells."""
 
     @property
     def total(self) -> int: ...
 
-    def blue_counts(self) -> dict[int, int]:
-        """For each cell's index, the solutions in which it holds the second value."""
+    def tallies(self) -> Tallies:
+        """In how many solutions each cell holds each value. A missing pair means none."""
 
     def solution(self, rank: int) -> Colouring:
         """The solution at a position from 0 to ``total - 1``."""
@@ -28,11 +28,11 @@ class Product:
         self._fixed, self._parts = fixed, parts
         self.total = math.prod(part.total for part in parts)
 
-    def blue_counts(self) -> dict[int, int]:
-        counts = {index: colour and self.total for index, colour in self._fixed}
+    def tallies(self) -> Tallies:
+        counts = dict.fromkeys(self._fixed, self.total)
         for part in self._parts:
             others = self.total and self.total // part.total
-            counts.update((index, n * others) for index, n in part.blue_counts().items())
+            counts.update((pair, n * others) for pair, n in part.tallies().items())
         return counts
 
     def solution(self, rank: int) -> Colouring:
@@ -50,11 +50,11 @@ class Union:
         self._cases = cases
         self.total = sum(case.total for case in cases)
 
-    def blue_counts(self) -> dict[int, int]:
-        counts: dict[int, int] = {}
+    def tallies(self) -> Tallies:
+        counts: Tallies = {}
         for case in self._cases:
-            for index, number in case.blue_counts().items():
-                counts[index] = counts.get(index, 0) + number
+            for pair, number in case.tallies().items():
+                counts[pair] = counts.get(pair, 0) + number
         return counts
 
     def solution(self, rank: int) -> Colouring:
@@ -65,8 +65,32 @@ class Union:
         raise IndexError(rank)
 
 
+class Engine(Protocol):
+    """A board under propagation. A filling has a byte for each cell: its value's position."""
+
+    consistent: bool
+
+    def states(self) -> list[int]: ...
+
+    def assume(self, index: int, mask: int) -> bool:
+        """Keep only these values of a cell, and propagate. False on a contradiction."""
+
+    def mark(self) -> int: ...
+
+    def undo(self, mark: int) -> None: ...
+
+    def complete(self, preferred: bytes, conflicts: int) -> bytes | None:
+        """A solution, near the preferred filling; None if there is none. Or ``OverSteps``."""
+
+    def rival(self, known: bytes, conflicts: int) -> bytes | None:
+        """A solution other than the known one; None if there is none. Or ``OverSteps``."""
+
+    def ranked(self, order: Sequence[int], steps: float, memory: int) -> Space:
+        """The solutions, sorted by the cells in this order. Lines in them may be alike."""
+
+
 class Counter(Protocol):
-    """A family's fast counter for one puzzle. Methods may raise ``Declined`` or ``OutOfTime``."""
+    """The counter for one puzzle. Methods may raise ``Declined`` or ``OutOfTime``."""
 
     method: str  # what did the work of the last count
     proved: int  # the product of the parts counted so far: a lower bound, if there is a solution
@@ -89,6 +113,3 @@ class Counter(Protocol):
 
     def regions(self) -> list[tuple[list[int], int]]:
         """The cells and the count of each independent part."""
-
-    def estimate(self, effort: int, rng: Random) -> int:
-        """An unbiased estimate of the count, which more effort makes less noisy."""

@@ -1,27 +1,23 @@
-"""The interface that a family of puzzles implements."""
+"""A family of puzzles: a list of constraints, and a meaning for its numbers."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from random import Random
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar
 
-from ohno_sat.base.errors import InputError, excerpt
+from ohno_sat.base.errors import InputError, excerpt, one_of
 from ohno_sat.base.grid import Board, Cell, Clue, Grid, Line, Shape, Violation, entries, grid_text
-from ohno_sat.model.reasoning import Reasoner
-
-if TYPE_CHECKING:
-    from ohno_sat.base.deadline import Deadline
-    from ohno_sat.cnf.formula import Formula
-    from ohno_sat.kernel.solution_sets import Counter
+from ohno_sat.base.limits import MAX_NUMBER
+from ohno_sat.cnf.formula import Formula
+from ohno_sat.constraints.kinds import CellNumber, Meaning, Rule
+from ohno_sat.constraints.planes import filling_of
 
 Sampler = Callable[[Shape, Random, float | None], Grid]
 """Draws a legal grid from a shape, a generator and, optionally, a density."""
-
-RivalSearch = Callable[[Sequence[int]], Grid | bool]
-"""From the positions of the clues kept: another solution, False for none, or True for unsure."""
 
 Policy = Callable[[list[Clue], Random], list[Clue]]
 """Turns a shuffled list of every clue into the order in which they are revealed."""
@@ -31,7 +27,8 @@ Policy = Callable[[list[Clue], Random], list[Clue]]
 class Family(ABC):
     """The rules of a puzzle. A subclass is a frozen dataclass whose fields are its switches.
 
-    Only ``board``, ``violations`` and ``encode_rules`` are required; see docs/extending.md.
+    It gives a ``board``, and either ``constraints`` or both ``violations`` and ``encode_rules``.
+    Most rules need no subclass: see ``adding``, and docs/extending.md.
     """
 
     presets: ClassVar[Mapping[str, Mapping[str, bool]]] = {}
@@ -44,63 +41,104 @@ class Family(ABC):
     def board(self, shape: Shape) -> Board:
         """The values and symbols for this shape. Raise ``ValueError`` if it does not fit."""
 
-    @abstractmethod
+    def constraints(self) -> Iterable[Rule]:
+        """What every solution obeys."""
+        return ()
+
+    @property
+    def number_meaning(self) -> Meaning | None:
+        """What a clue's numbers say. Without one, a clue is a cell's value."""
+        return None
+
+    def adding(self, *rules: Any, clue: Any = None, name: str = "variant", **more: Any) -> Family:
+        """These rules with more from ``ohno_sat.rule``, or with another meaning for numbers.
+
+        The other keywords are a rule file's: ``wrap``, ``description`` and ``look``.
+
+        >>> from ohno_sat import Puzzle, count, family, rule
+        >>> pools = family("ohno").adding(rule.forbid(["OO", "OO"]), name="no-pools")
+        >>> count(Puzzle(pools, 4)).value
+        11295
+        """
+        from ohno_sat.model.rule_files import extended
+
+        return extended(self, rules, clue, {"name": name, **more})
+
+    # Derived from the constraints. A subclass may override these instead of declaring any.
+
     def violations(self, grid: Grid) -> Iterator[Violation]:
         """Every rule that a full grid breaks, found without SAT."""
+        board = self._board_of(grid)
+        filling = filling_of(board, grid)
+        for rule in self.constraints():
+            yield from rule.violations(board, filling)
 
-    @abstractmethod
     def encode_rules(self, f: Formula) -> None:
         """Add the clauses that hold whatever the clues are."""
+        for rule in self.constraints():
+            for piece in rule.lowered(f.board):
+                for condition in piece.conditions(f.board):
+                    f.deadline.check()
+                    condition.encode(f)
 
     def obeys(self, grid: Grid) -> bool:
         return next(iter(self.violations(grid)), None) is None
 
-    # Clues. The core handles a clue's value; a family handles its numbers and line sites.
-
     def clues_of(self, grid: Grid) -> tuple[Clue, ...]:
         """Every clue that a solved grid offers."""
-        return tuple(Clue(cell, value) for cell, value in entries(grid))
-
-    def clue_sites(self, board: Board) -> int:
-        """The denominator of the clue ratio."""
-        return board.size
+        if (meaning := self.number_meaning) is None:
+            return tuple(Clue(cell, value) for cell, value in entries(grid))
+        board = self._board_of(grid)
+        return meaning.clues_of(board, filling_of(board, grid))
 
     def validate_clue(self, clue: Clue) -> None:
         """Raise ``ValueError`` for a clue that has no meaning in this family."""
-        if clue.numbers or isinstance(clue.site, Line):
+        if not clue.numbers and not isinstance(clue.site, Line):
+            return
+        if (meaning := self.number_meaning) is None:
             raise InputError(f"a {self} clue is a cell and its value")
+        meaning.validate(clue)
 
     def clue_violations(self, grid: Grid, clues: Sequence[Clue]) -> Iterator[Violation]:
         """Every clue whose numbers the grid does not meet, found without SAT."""
-        return iter(())
+        if (meaning := self.number_meaning) is not None:
+            board = self._board_of(grid)
+            yield from meaning.violations(board, filling_of(board, grid), clues)
 
     def encode_clue(self, f: Formula, clue: Clue) -> None:
-        """Add the clauses for a clue's numbers."""
-        return None
+        """Add the clauses for a clue's numbers. The core handles its value."""
+        if (meaning := self.number_meaning) is not None:
+            meaning.condition(f.board, clue).encode(f)
 
-    def settle(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> dict[Cell, int]:
-        """Cells that the clues plainly force. They shrink the formula, and may be left out."""
-        return {}
+    def _board_of(self, grid: Grid) -> Board:
+        return self.board((len(grid), len(grid[0])))
 
-    def counter(
-        self, board: Board, clues: Sequence[Clue], deadline: Deadline, memory: int
-    ) -> Counter | None:
-        """A counter that beats the generic ones, within ``memory`` bytes."""
-        return None
+    def _inherits(self, *hooks: str) -> bool:
+        return all(getattr(type(self), hook) is getattr(Family, hook) for hook in hooks)
 
-    def rival_search(
-        self, grid: Grid, clues: Sequence[Clue], deadline: Deadline
-    ) -> RivalSearch | None:
-        """A test of uniqueness that beats the SAT solver."""
-        return None
+    @property
+    def declares_rules(self) -> bool:
+        """Whether ``constraints`` tells all the rules. An overridden hook may say anything."""
+        return self._inherits("violations", "encode_rules")
 
-    def sight(self, grid: Grid, clues: Sequence[Clue]) -> set[Cell] | None:
-        """The cells that the numbers see in a solution, where that has a meaning."""
-        return None
+    @property
+    def declares_clues(self) -> bool:
+        """Whether ``number_meaning`` tells what every clue means."""
+        return self._inherits("clue_violations", "encode_clue", "validate_clue")
 
-    def reasoner(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> Reasoner:
-        """A fresh position, with the techniques that grade and explain it."""
-        return Reasoner(board, clues, deadline)
+    @property
+    def is_declared(self) -> bool:
+        return self.declares_rules and self.declares_clues
+
+    # For setters
+
+    @property
+    def has_line_clues(self) -> bool:
+        return not isinstance(self.number_meaning, CellNumber | None)
+
+    def clue_sites(self, board: Board) -> int:
+        """The denominator of the clue ratio."""
+        return len(board.lines) if self.has_line_clues else board.size
 
     def setter_clues(self, grid: Grid) -> tuple[Clue, ...]:
         """The clues from which a generator chooses."""
@@ -119,16 +157,54 @@ class Family(ABC):
 
     @property
     def instructions(self) -> str:
-        """The rules in a player's words, for pages and sheets. By default, the class docstring."""
-        text = " ".join((type(self).__doc__ or "").split())
-        return "" if text.startswith(f"{type(self).__name__}(") else text  # a dataclass's stand-in
+        """The rules in a player's words, for pages and sheets."""
+        board, meaning = self.typical_board(), self.number_meaning
+        sentences = []
+        if board is not None:
+            sentences += [meaning.text(board)] if meaning and self.declares_clues else []
+            sentences += [rule.text(board) for rule in self.constraints()]
+        if sentences and board and len(board.values) == 2 and not self.has_line_clues:
+            sentences.insert(0, f"Make every cell {' or '.join(map(board.name, board.values))}.")
+        own = " ".join((type(self).__doc__ or "").split())
+        if not self.is_declared and not own.startswith(f"{type(self).__name__}("):
+            sentences.append(own)  # unless that is a dataclass's stand-in for a docstring
+        return " ".join(dict.fromkeys(sentences))
+
+    def typical_board(self) -> Board | None:
+        """A board with as many values as any, for wording and checking the rules."""
+        for side in (25, 16, 12, 10, 9, 8, 6, 4):
+            with suppress(ValueError):
+                return self.board((side, side))
+        return None
 
     def read_cell(self, board: Board, cell: Cell, token: str) -> Clue:
         """The clue that a token of native text stands for."""
         for symbol in (token, token.upper(), token.lower()):
             if symbol in board.symbols:
                 return Clue(cell, board.values[board.symbols.index(symbol)])
-        raise InputError(f"unknown cell {excerpt(token)}; expected . {' '.join(board.symbols)}")
+        number, _, symbol = token.partition(":")
+        values = self._number_values(board)
+        if values and number.isascii() and number.isdigit():
+            if len(number) > 9 or int(number) > MAX_NUMBER:
+                raise InputError(f"number {excerpt(token)} exceeds the limit of {MAX_NUMBER}")
+            value = self.read_cell(board, cell, symbol).value if symbol else values[0]
+            return Clue(cell, value, (int(number),))
+        if token == "?" and values and values[0] is not None:  # a number that is not told
+            return Clue(cell, values[0])
+        expected = " ".join(board.symbols) + (" or a number" if values else "")
+        raise InputError(f"unknown cell {excerpt(token)}; expected . {expected}")
+
+    def _number_values(self, board: Board) -> list[int | None]:
+        """What the cell of a number may hold. Undeclared clues show it on plain grids."""
+        meaning = self.number_meaning
+        if isinstance(meaning, CellNumber) and self._inherits("clues_of"):
+            return [meaning.value(board)]
+        if self._inherits("clues_of"):
+            return []
+        height, width = board.shape
+        plain = (((value,) * width,) * height for value in board.values)
+        offered = (clue for grid in plain for clue in self.clues_of(grid))
+        return [*dict.fromkeys(c.value for c in offered if c.numbers and isinstance(c.site, tuple))]
 
     def text(self, board: Board, clues: Sequence[Clue]) -> str:
         """A puzzle as native text."""
@@ -136,7 +212,32 @@ class Family(ABC):
         for site, value, numbers in clues:
             assert not isinstance(site, Line), "a family with line clues writes its own text"
             tokens[site[0]][site[1]] = str(numbers[0]) if numbers else board.symbol(value)
+            if numbers and value is not None and self._number_values(board) == [None]:
+                tokens[site[0]][site[1]] += f":{board.symbol(value)}"
         return grid_text(tokens)
+
+    # Switches and names
+
+    @property
+    def switch_settings(self) -> dict[str, bool]:
+        settings = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: on for name, on in settings.items() if isinstance(on, bool)}
+
+    def with_switch(self, name: str, on: bool) -> Family:
+        return replace(self, **{self.known_switch(name): on})
+
+    def known_switch(self, name: str) -> str:
+        return one_of(name, self.switch_settings, f"{self} switch")
+
+    @property
+    def definition(self) -> dict[str, Any] | None:
+        """The rules as data that ``family`` reads back, where their ``spec`` alone would not."""
+        return None
+
+    @property
+    def root_family(self) -> Family:
+        """The rules that these extend, at the start of any chain of rule files."""
+        return self
 
     # Experiments
 
@@ -144,6 +245,10 @@ class Family(ABC):
     def samplers(self) -> Mapping[str, Sampler]:
         """Ways to draw a solved grid, the default first. ``uniform`` is always on offer too."""
         return {}
+
+    def ranking_order(self, board: Board) -> Sequence[int] | None:
+        """The cells by which ``uniform`` sorts the grids, if not line by line."""
+        return None
 
     @property
     def policies(self) -> Mapping[str, Policy]:

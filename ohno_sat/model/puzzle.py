@@ -22,6 +22,7 @@ from ohno_sat.base.grid import (
     site_names,
 )
 from ohno_sat.base.limits import MAX_NUMBER
+from ohno_sat.constraints.kinds import CellNumber
 from ohno_sat.model.family import Family
 
 
@@ -101,6 +102,8 @@ class Puzzle:
 def _in_order(rules: Family, board: Board, clues: Iterable[Clue]) -> tuple[Clue, ...]:
     height, width = board.shape
     by_position: dict[int, Clue] = {}
+    meaning = rules.number_meaning if rules.declares_clues else None
+    on = meaning.value(board) if isinstance(meaning, CellNumber) else None
     for clue in clues:
         site, value, numbers = clue
         try:
@@ -112,18 +115,28 @@ def _in_order(rules: Family, board: Board, clues: Iterable[Clue]) -> tuple[Clue,
             else:
                 inside = 0 <= site[0] < height and 0 <= site[1] < width
                 position = site[0] * width + site[1]
-                if value not in board.values:
+                if value not in board.values and not (value is None and numbers):
                     raise InputError(f"value {excerpt(value)} is not one of {board.values}")
             if not inside:
                 raise InputError(f"outside the {shape_text(board.shape)} board")
             if numbers and not 0 <= min(numbers) <= max(numbers) <= MAX_NUMBER:
                 raise InputError(f"numbers run from 0 to the limit of {MAX_NUMBER}")
             rules.validate_clue(clue)
+            if numbers and on is not None and value != on:
+                raise InputError(f"a number belongs on a {board.name(on)} cell")
             if by_position.setdefault(position, clue) != clue:
-                raise InputError("two different clues in one place")
+                by_position[position] = _joined(by_position[position], clue)
         except InputError as error:
             raise InputError(f"{site_name(site)}: {error}") from None
     return tuple(by_position[position] for position in sorted(by_position))
+
+
+def _joined(first: Clue, second: Clue) -> Clue:
+    """A number that leaves its cell's value open can share the cell with that value."""
+    number, given = (first, second) if first.value is None else (second, first)
+    if number.value is not None or given.value is None or given.numbers not in ((), number.numbers):
+        raise InputError("two different clues in one place")
+    return Clue(number.site, given.value, number.numbers)
 
 
 def require_fit(puzzle: Puzzle, attempt: PartialGrid) -> set[int | None]:

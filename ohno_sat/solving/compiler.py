@@ -7,6 +7,7 @@ from ohno_sat.cnf.complete import CompleteCnf, complete
 from ohno_sat.cnf.formula import Formula
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.shortcuts import settle
 
 
 def encode_clue(f: Formula, rules: Family, clue: Clue) -> None:
@@ -24,7 +25,7 @@ def compile_puzzle(
     simplify: bool = True,
 ) -> Formula:
     """The rules and every clue. Connectivity is recorded, not yet encoded."""
-    forced = puzzle.rules.settle(puzzle.board, puzzle.clues, deadline) if simplify else {}
+    forced = settle(puzzle.rules, puzzle.board, puzzle.clues, deadline) if simplify else {}
     f = Formula(puzzle.board, encoding=encoding, known=forced | puzzle.givens, deadline=deadline)
     puzzle.rules.encode_rules(f)
     for clue in puzzle.clues:

@@ -29,10 +29,10 @@ class Incremental:
         self._deadline = deadline
         self.formula = f = compile_puzzle(puzzle, encoding, deadline)
         self._regions = []
-        for value in f.connected_values:
+        for value, through_border in f.connected_values:
             from ohno_sat.cnf.connectivity import Connectivity
 
-            self._regions.append(Connectivity(f, value))
+            self._regions.append(Connectivity(f, value, through_border))
         self._selectors: dict[Clue, int] = {}
         self._loaded = 0
         self._solver = solvers.open_solver(solver)

@@ -13,7 +13,7 @@ from ohno_sat.base.grid import Clue, Grid, Shape, as_shape, shape_text
 from ohno_sat.base.limits import MAX_SETTINGS
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.cnf.solvers import check_solver
-from ohno_sat.counting.sampling import grid_sampler, sampler_name
+from ohno_sat.counting.grid_samplers import grid_sampler, sampler_name
 from ohno_sat.families import family
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
@@ -77,7 +77,7 @@ def _setting(**point: Any) -> Setting:
     grid_rules = None if point["grid_rules"] is None else family(point["grid_rules"])
     if grid_rules is not None and not isinstance(rules, type(grid_rules)):
         raise InputError(f"grids of {grid_rules} cannot serve for {rules}")
-    sampler = sampler_name(grid_rules or rules, point["sampler"])
+    sampler = sampler_name(grid_rules or rules, point["sampler"], shape)
     if density is not None and sampler != "scatter":
         raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
     return Setting(

@@ -6,12 +6,14 @@ from math import isqrt
 from random import Random
 from typing import TYPE_CHECKING
 
-from ohno_sat.base.grid import Cell, Clue, Grid, Shape, rows_of
-from ohno_sat.constraints.sight_checker import BLUE, RED, visibility
+from ohno_sat.base.grid import Board, Cell, Clue, Grid, Shape, rows_of
+from ohno_sat.constraints.geometry import SIDES
+from ohno_sat.constraints.planes import counts_around
 
 if TYPE_CHECKING:
     from ohno_sat.families.ohno import OhNo
 
+RED, BLUE = 0, 1
 _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 _OUTSIDE = (-1, -1)
 
@@ -23,23 +25,23 @@ def scatter(rules: OhNo, shape: Shape, rng: Random, density: float | None) -> Gr
         reds = rng.randint(isqrt(size), max(isqrt(size), size // 3))
     else:
         reds = round(density * size)
+    board = Board(shape, (RED, BLUE), ("", ""))
     if rules.reds_apart or rules.blues_connected:
-        grid = _place_legally(rules, shape, rng, reds)
+        flat = _place_legally(rules, board, rng, reds)
     else:
         flat = [BLUE] * size
         for index in rng.sample(range(size), reds):
             flat[index] = RED
-        grid = rows_of(flat, shape[1])
     if rules.no_lone_blue:
-        grid = tuple(tuple(BLUE if seen else RED for seen in row) for row in visibility(grid))
-    return grid
+        blue_neighbours = counts_around(board, bytes(flat), SIDES)
+        flat = [value if blues else RED for value, blues in zip(flat, blue_neighbours)]
+    return rows_of(flat, shape[1])
 
 
-def _place_legally(rules: OhNo, shape: Shape, rng: Random, reds: int) -> Grid:
+def _place_legally(rules: OhNo, board: Board, rng: Random, reds: int) -> list[int]:
     """Visit the cells in random order and turn red those that keep the grid legal."""
-    board = rules.board(shape)
     blues = set(board.cells)
-    walls = _Walls(shape, blues)
+    walls = _Walls(board.shape, blues)
     for cell in rng.sample(board.cells, board.size):
         if board.size - len(blues) == reds:
             break
@@ -54,7 +56,7 @@ def _place_legally(rules: OhNo, shape: Shape, rng: Random, reds: int) -> Grid:
         if rules.blues_connected and not walls.add_unless_dividing(cell):
             continue
         blues.remove(cell)
-    return rows_of([BLUE if cell in blues else RED for cell in board.cells], shape[1])
+    return [BLUE if cell in blues else RED for cell in board.cells]
 
 
 class _Walls:

@@ -1,4 +1,8 @@
-"""Random binary grids, by a Markov chain that needs no solver."""
+"""Random binary grids, by a Markov chain that needs no solver.
+
+Stored runs depend on every random draw here. The build compiles this file, with the types
+in walk.pxd; it runs as it is too.
+"""
 
 from random import Random
 
@@ -6,6 +10,7 @@ from ohno_sat.base.errors import Declined
 from ohno_sat.base.grid import Grid, Shape, shape_text
 
 _STEPS_PER_CELL = 100
+_STEPS_AT_ONCE = 4096
 
 
 def walk(distinct: bool, shape: Shape, rng: Random, density: float | None) -> Grid:
@@ -15,37 +20,65 @@ def walk(distinct: bool, shape: Shape, rng: Random, density: float | None) -> Gr
     the grids that it can reach. It is stopped after a fixed time, so that is approximate.
     """
     height, width = shape
+    if height % 2 or width % 2:
+        raise Declined("a flip keeps each line's sum, and odd lines have two")
     stride = width + 2  # a margin of 2s spares the test for triples all bounds checks
     cells = bytearray([2]) * (stride * (height + 4))
     parity = rng.randrange(2)
     for r in range(height):
         start = (r + 2) * stride
-        cells[start : start + width] = bytes((r + c + parity) % 2 for c in range(width))
-
-    def in_triple(index: int) -> bool:
-        three = bytes([cells[index]]) * 3
-        column = cells[index - 2 * stride : index + 2 * stride + 1 : stride]
-        return three in cells[index - 2 : index + 3] or three in column
-
-    random = rng.random
+        cells[start : start + width] = bytes([(r + c + parity) % 2 for c in range(width)])
     steps = _STEPS_PER_CELL * height * width
     for _ in range(300):
-        for _ in range(steps):
-            r, c = int(random() * height), int(random() * width)
-            down, across = 1 + int(random() ** 2 * 4), 1 + int(random() ** 2 * 4)
-            if r + down >= height or c + across >= width:
-                continue
-            a = (r + 2) * stride + c
-            b, d = a + across, a + down * stride
-            if cells[a] == cells[d + across] != cells[b] == cells[d]:
-                corners = (a, b, d, d + across)
-                for index in corners:
-                    cells[index] ^= 1
-                if any(map(in_triple, corners)):
-                    for index in corners:
-                        cells[index] ^= 1
-        grid = tuple(tuple(cells[(r + 2) * stride :][:width]) for r in range(height))
+        for done in range(0, steps, _STEPS_AT_ONCE):
+            _flip(cells, height, width, rng.randbytes(32 * min(_STEPS_AT_ONCE, steps - done)))
+        grid = tuple([tuple(cells[(r + 2) * stride :][:width]) for r in range(height)])
         if not distinct or (len(set(grid)), len(set(zip(*grid)))) == shape:
             return grid
         steps = 10 * height * width
     raise Declined(f"the walk found no {shape_text(shape)} grid with distinct lines")
+
+
+def _flip(cells: bytearray, height: int, width: int, noise: bytes) -> None:
+    """One attempt for each 32 bytes of noise."""
+    stride = width + 2
+    for at in range(0, len(noise), 32):
+        r, c = int(_unit(noise, at) * height), int(_unit(noise, at + 8) * width)
+        high, wide = _unit(noise, at + 16), _unit(noise, at + 24)
+        down, across = 1 + int(high * high * 4), 1 + int(wide * wide * 4)
+        if r + down >= height or c + across >= width:
+            continue
+        a = (r + 2) * stride + c
+        b, d, e = a + across, a + down * stride, a + down * stride + across
+        if cells[a] == cells[e] != cells[b] == cells[d]:
+            old = cells[a]
+            cells[a] = cells[e] = 1 - old
+            cells[b] = cells[d] = old
+            if (
+                _in_triple(cells, a, stride)
+                or _in_triple(cells, b, stride)
+                or _in_triple(cells, d, stride)
+                or _in_triple(cells, e, stride)
+            ):
+                cells[a] = cells[e] = old
+                cells[b] = cells[d] = 1 - old
+
+
+def _unit(noise: bytes, at: int) -> float:
+    """What ``Random.random`` makes of these eight bytes, without the cost of a call."""
+    first = noise[at] >> 5 | noise[at + 1] << 3 | noise[at + 2] << 11 | noise[at + 3] << 19
+    second = noise[at + 4] >> 6 | noise[at + 5] << 2 | noise[at + 6] << 10 | noise[at + 7] << 18
+    return (first * 67108864.0 + second) / 9007199254740992.0
+
+
+def _in_triple(cells: bytearray, index: int, stride: int) -> bool:
+    return _in_line(cells, index, 1) or _in_line(cells, index, stride)
+
+
+def _in_line(cells: bytearray, index: int, step: int) -> bool:
+    before, after = cells[index - step] == cells[index], cells[index + step] == cells[index]
+    return (
+        (before and after)
+        or (before and cells[index - 2 * step] == cells[index])
+        or (after and cells[index + 2 * step] == cells[index])
+    )

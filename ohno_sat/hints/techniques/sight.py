@@ -8,8 +8,8 @@ from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Board, Clue
 from ohno_sat.base.states import OPEN, Change
 from ohno_sat.constraints.cut_cells import cuts_and_strays
-from ohno_sat.kernel.propagation import IS_BLUE, IS_RED, Propagator
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.techniques.sight_propagation import IS_BLUE, IS_RED, Propagator
 
 _DIRECTIONS = ("left", "right", "up", "down")
 _SHORT = 4  # rounds of consequences that a player follows in the head

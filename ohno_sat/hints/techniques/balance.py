@@ -7,8 +7,8 @@ from itertools import combinations
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Board, Clue, Line
 from ohno_sat.base.states import OPEN, line_states
-from ohno_sat.families.techniques.balanced_lines import forced_in_line
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.techniques.balanced_lines import forced_in_line
 
 _MOST_OPEN = 8  # in a line whose endings a player would compare with finished lines
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Board, Clue
 from ohno_sat.base.states import OPEN, Change, line_states
-from ohno_sat.constraints.run_placements import (
+from ohno_sat.constraints.conditions.run_placements import (
     IS_EMPTY,
     IS_FILLED,
     forced_in_line,
@@ -15,7 +15,7 @@ from ohno_sat.constraints.run_placements import (
     runs_text,
     solve_line,
 )
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 
 _LineSolver = Callable[[tuple[int, ...], tuple[int, ...]], Sequence[Change] | None]
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Board, Clue
 from ohno_sat.base.states import bits
-from ohno_sat.families.techniques.units import only_places, units_of
-from ohno_sat.model.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.techniques.units import only_places, units_of
 
 
 def _digits(mask: int) -> str:

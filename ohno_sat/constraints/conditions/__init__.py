@@ -1,0 +1,1 @@
+"""What rules and clues come down to on one board. Every back end works on these."""

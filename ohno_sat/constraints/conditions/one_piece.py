@@ -1,0 +1,95 @@
+"""The cells that hold one value are connected."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+from ohno_sat.base.grid import Board
+from ohno_sat.base.states import Change
+from ohno_sat.cnf.formula import Formula
+from ohno_sat.constraints.conditions.condition import Condition, Record
+from ohno_sat.constraints.geometry import border, neighbour_table
+
+
+class OnePiece(Condition):
+    """With ``through_border`` the outside is one more cell, numbered after the last."""
+
+    def __init__(self, board: Board, mask: int, through_border: bool) -> None:
+        self._board, self.mask, self.through_border = board, mask, through_border
+        self.cells = range(board.size)
+
+    @cached_property
+    def _neighbours(self) -> list[tuple[int, ...]]:
+        table = list(neighbour_table(self._board))
+        if self.through_border:
+            table.append(tuple(border(self._board)))
+            for index in table[-1]:
+                table[index] += (self._board.size,)
+        return table
+
+    def _with_outside(self, states: Sequence[int]) -> Sequence[int]:
+        return [*states, self.mask] if self.through_border else states
+
+    def cuts_and_strays(self, states: Sequence[int]) -> tuple[dict[int, int], list[int]]:
+        """Open cells that alone link some known one (given with each) to the rest; and the
+        cells that cannot be linked. One depth-first search finds both (Hopcroft and Tarjan)."""
+        states, mask, neighbours = self._with_outside(states), self.mask, self._neighbours
+        if mask not in states:
+            return {}, []
+        root = self._board.size if self.through_border else states.index(mask)
+        depth, lowest, known_below = {root: 0}, {root: 0}, {root: root}
+        cuts = {}
+        path = [(root, iter(neighbours[root]))]
+        while path:
+            cell, others = path[-1]
+            for other in others:
+                if other in depth:
+                    lowest[cell] = min(lowest[cell], depth[other])
+                elif states[other] & mask:
+                    depth[other] = lowest[other] = len(path)
+                    if states[other] == mask:
+                        known_below[other] = other
+                    path.append((other, iter(neighbours[other])))
+                    break
+            else:
+                path.pop()
+                if path:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[cell])
+                    if cell in known_below:
+                        known_below.setdefault(parent, known_below[cell])
+                        if lowest[cell] >= depth[parent] and states[parent] != mask:
+                            cuts[parent] = known_below[cell]
+        return cuts, [i for i, state in enumerate(states) if state & mask and i not in depth]
+
+    def narrow(self, states: Sequence[int]) -> list[Change] | None:
+        cuts, strays = self.cuts_and_strays(states)
+        if any(states[index] == self.mask for index in strays):
+            return None
+        return [(i, self.mask) for i in cuts] + [(i, states[i] & ~self.mask) for i in strays]
+
+    def summary(self, states: Sequence[int]) -> Hashable:
+        """The open cells beside each known piece."""
+        states, shores = self._with_outside(states), []
+        unvisited = {index for index, state in enumerate(states) if state == self.mask}
+        while unvisited:
+            piece, shore = [unvisited.pop()], set()
+            for index in piece:
+                for other in self._neighbours[index]:
+                    if other in unvisited:
+                        unvisited.remove(other)
+                        piece.append(other)
+                    elif states[other] & self.mask and states[other] != self.mask:
+                        shore.add(other)
+            shores.append(tuple(sorted(shore)))
+        return tuple(sorted(shores))
+
+    def encode(self, f: Formula) -> None:
+        value = f.board.values[self.mask.bit_length() - 1]
+        f.connected(value, through_border=self.through_border)
+
+    def record(self) -> list[int]:
+        return [Record.ONE_PIECE, 0, self.mask, self.through_border]
+
+    def data(self) -> dict[str, Any]:
+        return {"kind": "one_piece", "mask": self.mask, "through_border": self.through_border}

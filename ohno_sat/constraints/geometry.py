@@ -1,0 +1,140 @@
+"""Steps and regions: which cells a rule is about. Cells are reading-order indices here."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import isqrt
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Board, Shape, shape_text
+
+Step = tuple[int, int]  # rows down, and columns right
+Steps = tuple[Step, ...]
+Region = str | Steps  # one of NAMED_REGIONS, or the steps around each cell
+
+SIDES: Steps = ((0, -1), (0, 1), (-1, 0), (1, 0))
+CORNERS: Steps = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+BLOCK: Steps = tuple((r, c) for r in (-1, 0, 1) for c in (-1, 0, 1))
+AROUND: Steps = tuple(step for step in BLOCK if step != (0, 0))
+NAMED_STEPS = {"sides": SIDES, "corners": CORNERS, "around": AROUND, "block": BLOCK}
+NAMED_REGIONS = {
+    "rows": "row",
+    "columns": "column",
+    "diagonals": "long diagonal",
+    "boxes": "box",
+    "board": "board",
+}
+
+
+def stepped(board: Board, index: int, step: Step) -> int | None:
+    """The cell one step on, or None past the edge."""
+    height, width = board.shape
+    row, column = index // width + step[0], index % width + step[1]
+    if board.wrap:
+        return row % height * width + column % width
+    return row * width + column if 0 <= row < height and 0 <= column < width else None
+
+
+def distinct_steps(board: Board, steps: Steps) -> Steps:
+    """The first of the steps that lead to each cell. On a small torus, several may."""
+    height, width = board.shape
+    first: dict[Step, Step] = {}
+    for down, right in steps:
+        first.setdefault(
+            (down % height, right % width) if board.wrap else (down, right), (down, right)
+        )
+    return tuple(first.values())
+
+
+def around(board: Board, index: int, steps: Steps) -> tuple[int, ...]:
+    reached = dict.fromkeys(stepped(board, index, step) for step in steps)
+    return tuple(cell for cell in reached if cell is not None)
+
+
+def ray(board: Board, index: int, step: Step) -> Iterator[int]:
+    """Repeat a step, up to the edge or until the start would come round again."""
+    cell = stepped(board, index, step)
+    while cell is not None and cell != index:
+        yield cell
+        cell = stepped(board, cell, step)
+
+
+@lru_cache(maxsize=8)
+def neighbour_table(board: Board) -> list[tuple[int, ...]]:
+    return [around(board, index, SIDES) for index in range(board.size)]
+
+
+def border(board: Board) -> list[int]:
+    height, width = board.shape
+    ends = (*range(0, board.size, width), *range(width - 1, board.size, width))
+    return sorted({*range(width), *range((height - 1) * width, board.size), *ends})
+
+
+def squarest_box(shape: Shape) -> Shape | None:
+    """The boxes of a Sudoku of this shape, if it has any."""
+    side = shape[0]
+    short = max(d for d in range(1, isqrt(side) + 1) if side % d == 0)
+    return (short, side // short) if shape[1] == side and short > 1 else None
+
+
+def require_region(board: Board, region: Region) -> None:
+    if region == "diagonals" and board.shape[0] != board.shape[1]:
+        raise InputError(f"the long diagonals need a square board, not {shape_text(board.shape)}")
+    if region == "boxes" and squarest_box(board.shape) is None:
+        raise InputError(f"a {shape_text(board.shape)} board does not divide into Sudoku's boxes")
+
+
+def regions(board: Board, kind: str) -> list[tuple[str, tuple[int, ...]]]:
+    """The name and the cells of each region of a named kind."""
+    height, width = board.shape
+    if kind == "board":
+        return [("the board", tuple(range(board.size)))]
+    if kind == "diagonals":
+        return [
+            ("the falling diagonal", tuple(r * width + r for r in range(height))),
+            ("the rising diagonal", tuple(r * width + width - 1 - r for r in range(height))),
+        ]
+    if kind == "boxes":
+        assert board.box
+        high, wide = board.box
+        corners = [(r, c) for r in range(0, height, high) for c in range(0, width, wide)]
+        return [
+            (
+                f"box {n}",
+                tuple((top + r) * width + left + c for r in range(high) for c in range(wide)),
+            )
+            for n, (top, left) in enumerate(corners, 1)
+        ]
+    lines = board.lines[:height] if kind == "rows" else board.lines[height:]
+    return [(str(line), tuple(board.indices(line))) for line in lines]
+
+
+def steps_wording(steps: Steps) -> str:
+    """Such as "its side neighbours"."""
+    known = {
+        SIDES: "its side neighbours",
+        CORNERS: "its diagonal neighbours",
+        AROUND: "the eight cells around it",
+        BLOCK: "the 3x3 block around it",
+    }
+    for named, wording in known.items():
+        if set(named) == set(steps):
+            return wording
+    return f"the cells at these steps from it: {'; '.join(map(step_wording, steps))}"
+
+
+def step_wording(step: Step) -> str:
+    down, right = step
+    parts = []
+    if down:
+        parts.append(f"{abs(down)} {'down' if down > 0 else 'up'}")
+    if right:
+        parts.append(f"{abs(right)} {'right' if right > 0 else 'left'}")
+    return " and ".join(parts) or "none"
+
+
+def region_data(region: Region) -> str | list[list[int]]:
+    """As a rule file writes it."""
+    if isinstance(region, str):
+        return region
+    names = [name for name, steps in NAMED_STEPS.items() if steps == region]
+    return names[0] if names else [list(step) for step in region]

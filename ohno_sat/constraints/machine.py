@@ -1,0 +1,188 @@
+"""Rules and numbers given by a state machine: what the other kinds cannot say.
+
+A plain function becomes such a machine too (see ``tabulating``), so both are data.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Board, Clue, Line, Violation, site_name
+from ohno_sat.constraints.conditions.diagram import Diagram, Follows, Reads, distinct_reads
+from ohno_sat.constraints.geometry import (
+    Region,
+    Steps,
+    ray,
+    region_data,
+    regions,
+    stepped,
+    steps_wording,
+)
+from ohno_sat.constraints.kinds import CellNumber, Data, Rule
+
+DEAD = -1
+Table = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A row for each state, the start first. A column for each symbol, and one for "no cell"."""
+
+    symbols: tuple[str, ...]
+    moves: Table  # the next state, or DEAD
+    scores: Table | None = None  # what each move adds to a number
+    accepts: tuple[bool, ...] | None = None  # where a rule may end; by default anywhere
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.moves)  # caches ask often, and the table may be large
+
+    def columns(self, board: Board) -> tuple[int, ...]:
+        """The column for each of the board's values."""
+        if missing := [symbol for symbol in board.symbols if symbol not in self.symbols]:
+            raise InputError(f"the machine's table has no column for {missing[0]}")
+        return tuple(map(self.symbols.index, board.symbols))
+
+    def run(self, columns: Sequence[int]) -> tuple[bool, int]:
+        """Whether it accepts this input, and its score up to the end or to where it died."""
+        state = total = 0
+        for column in columns:
+            total += self.scores[state][column] if self.scores else 0
+            if (state := self.moves[state][column]) == DEAD:
+                return False, total
+        return self.accepts is None or self.accepts[state], total
+
+    def data(self) -> Data:
+        table: Data = {"symbols": [*self.symbols], "moves": [[*row] for row in self.moves]}
+        if self.scores:
+            table["scores"] = [[*row] for row in self.scores]
+        if self.accepts:
+            table["accepts"] = [*self.accepts]
+        return table
+
+
+def _input(machine: Machine, board: Board, filling: bytes, reads: Reads) -> list[int]:
+    columns = machine.columns(board)
+    return [-1 if index is None else columns[filling[index]] for index in reads]
+
+
+def _follows(
+    machine: Machine, board: Board, passes: list[Reads], need: int | None, place: str | None = None
+) -> Follows:
+    cells, reads = distinct_reads([index for each in passes for index in each])
+    lengths = tuple(map(len, passes))
+    return Follows(cells, _diagram(machine, machine.columns(board), reads, lengths, need), place)
+
+
+@lru_cache(maxsize=4096)
+def _diagram(
+    machine: Machine,
+    columns: tuple[int, ...],
+    reads: Reads,
+    lengths: tuple[int, ...],
+    need: int | None,
+) -> Diagram:
+    """The machine starts anew for each of the ``lengths``, and the scores add up to ``need``.
+
+    Several passes are rays, which simply end where it dies. A single pass must survive.
+    """
+    starts = {sum(lengths[:k]) for k in range(len(lengths))}
+    on_rays = len(lengths) > 1
+    only_grows = not machine.scores or min(map(min, machine.scores)) >= 0
+
+    def step(position: int, at: tuple[int, int], value: int | None) -> tuple[int, int] | None:
+        state, total = 0 if position in starts else at[0], at[1]
+        if state == DEAD:
+            return at
+        column = -1 if value is None else columns[value]
+        if machine.scores and need is not None:
+            total += machine.scores[state][column]
+            if only_grows and total > need:
+                return None
+        state = machine.moves[state][column]
+        return None if state == DEAD and not on_rays else (state, total)
+
+    def accept(at: tuple[int, int]) -> bool:
+        may_end = on_rays or machine.accepts is None or machine.accepts[at[0]]
+        return may_end and at[1] == (need or 0)
+
+    return Diagram.reading(reads, len(columns), (0, 0), step, accept)
+
+
+@dataclass(frozen=True)
+class Accepted(Rule):
+    """The machine accepts each region, read in order."""
+
+    machine: Machine
+    over: Region
+
+    @property
+    def region(self) -> Region:
+        return self.over
+
+    def _regions(self, board: Board) -> Iterator[tuple[str, Reads]]:
+        if isinstance(self.over, str):
+            yield from regions(board, self.over)
+            return
+        for index, cell in enumerate(board.cells):
+            reads = tuple(stepped(board, index, step) for step in self.over)
+            yield f"the cells around {site_name(cell)}", reads
+
+    def violations(self, board: Board, filling: bytes) -> Iterator[Violation]:
+        for place, reads in self._regions(board):
+            if not self.machine.run(_input(self.machine, board, filling, reads))[0]:
+                cells = sorted({index for index in reads if index is not None})
+                yield self.broken(board, cells, f"the rule {self.name} is broken in {place}")
+
+    def lowered(self, board: Board) -> Iterator[Follows]:
+        for place, reads in self._regions(board):
+            yield _follows(self.machine, board, [reads], None, place)
+
+    def wording(self, board: Board) -> str:
+        if isinstance(self.over, str):
+            return f"The {self.over} must pass the test {self.name}."
+        return f"For each cell, {steps_wording(self.over)} must pass the test {self.name}."
+
+    def data(self) -> Data:
+        return {"machine": self.machine.data(), "over": region_data(self.over)}
+
+
+@dataclass(frozen=True)
+class Scored(CellNumber):
+    """A number is the machine's score: on the cells at the steps, or summed along their rays."""
+
+    machine: Machine
+    steps: Steps
+    along_rays: bool
+
+    def _passes(self, board: Board, index: int) -> list[Reads]:
+        if not self.along_rays:
+            return [tuple(stepped(board, index, step) for step in self.steps)]
+        # The empty pass marks even a single ray as one.
+        return [*(tuple(ray(board, index, step)) for step in self.steps), ()]
+
+    def numbers(self, board: Board, filling: bytes) -> list[int | None]:
+        numbers: list[int | None] = []
+        for index in range(board.size):
+            passes = self._passes(board, index)
+            runs = [self.machine.run(_input(self.machine, board, filling, p)) for p in passes]
+            has_number = self.along_rays or runs[0][0]
+            numbers.append(sum(score for _, score in runs) if has_number else None)
+        return numbers
+
+    def condition(self, board: Board, clue: Clue) -> Follows:
+        assert not isinstance(clue.site, Line)
+        passes = self._passes(board, board.index(clue.site))
+        return _follows(self.machine, board, passes, clue.numbers[0] - self.plus)
+
+    def wording(self, board: Board) -> str:
+        place = "the lines through " if self.along_rays else ""
+        return self.sentence(board, f"gives a score for {place}{steps_wording(self.steps)}")
+
+    def data(self) -> Data:
+        key = "along" if self.along_rays else "over"
+        return {"machine": self.machine.data(), key: region_data(self.steps)} | self.shared_data()

@@ -1,0 +1,46 @@
+"""The numbers beside a line are its runs, as in a nonogram."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Board, Clue, Line, Violation
+from ohno_sat.constraints.conditions.run_placements import RunsInLine, runs_text
+from ohno_sat.constraints.kinds import Meaning
+
+
+@dataclass(frozen=True)
+class Runs(Meaning):
+    """For boards of two values. Runs are made of the second."""
+
+    def clues_of(self, board: Board, filling: bytes) -> tuple[Clue, ...]:
+        return tuple(Clue(line, None, _runs(board, filling, line)) for line in board.lines)
+
+    def validate(self, clue: Clue) -> None:
+        if clue.numbers and not isinstance(clue.site, Line):
+            raise InputError("a nonogram's numbers belong to lines")
+        if 0 in clue.numbers:
+            raise InputError("a run cannot have length 0")
+
+    def violations(
+        self, board: Board, filling: bytes, clues: Sequence[Clue]
+    ) -> Iterator[Violation]:
+        for site, _, wanted in clues:
+            if isinstance(site, Line) and (found := _runs(board, filling, site)) != wanted:
+                message = f"{site} has runs {runs_text(found)}, not {runs_text(wanted)}"
+                yield Violation("runs", board.cells_of(site), message)
+
+    def condition(self, board: Board, clue: Clue) -> RunsInLine:
+        assert isinstance(clue.site, Line)
+        return RunsInLine(board.indices(clue.site), clue.numbers)
+
+    def wording(self, board: Board) -> str:
+        name = board.name(board.values[1])
+        return f"The numbers beside a row or column are its runs of {name} cells, in order."
+
+
+def _runs(board: Board, filling: bytes, line: Line) -> tuple[int, ...]:
+    cells = board.indices(line)
+    return tuple(
+        map(len, filter(None, filling[cells.start : cells.stop : cells.step].split(b"\0")))
+    )

@@ -1,0 +1,128 @@
+"""A number counts the cells that it sees along some lines."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, islice, takewhile
+from operator import add
+
+from ohno_sat.base.grid import Board, Clue, Line
+from ohno_sat.constraints.conditions.condition import Record
+from ohno_sat.constraints.conditions.sight import Sight
+from ohno_sat.constraints.geometry import (
+    AROUND,
+    CORNERS,
+    SIDES,
+    Step,
+    Steps,
+    distinct_steps,
+    ray,
+    region_data,
+    step_wording,
+)
+from ohno_sat.constraints.kinds import CellNumber, Data, Value, cells_with, mask_of
+from ohno_sat.constraints.planes import marks_of
+
+_MOST_ARMS = 16  # MAX_ARMS in the kernel
+
+
+@dataclass(frozen=True)
+class Sees(CellNumber):
+    seen: Value
+    along: Steps
+    verb = "sees"
+
+    def numbers(self, board: Board, filling: bytes) -> list[int]:
+        marks = marks_of(filling, mask_of(board, self.seen))
+        if board.wrap or _overlap(self.along):
+            return [len(self._passed(board, marks, index)) for index in range(board.size)]
+        totals = [0] * board.size
+        for step in self.along:
+            totals = list(map(add, totals, _run_lengths(board, marks, step)))
+        return totals
+
+    def _passed(self, board: Board, marks: bytes, index: int) -> set[int]:
+        rays = (takewhile(marks.__getitem__, ray(board, index, step)) for step in self.along)
+        return set().union(*rays)
+
+    def looks_at(self, board: Board, filling: bytes, index: int) -> set[int]:
+        """The cells that decide a number: those it sees, and those that block its view."""
+        cells, mask = set(), mask_of(board, self.seen)
+        for step in self.along:
+            for cell in ray(board, index, step):
+                cells.add(cell)
+                if not mask >> filling[cell] & 1:
+                    break
+        return cells
+
+    def condition(self, board: Board, clue: Clue) -> Sight:
+        assert not isinstance(clue.site, Line)
+        index, need = board.index(clue.site), clue.numbers[0] - self.plus
+        # One cell past the number is enough to notice an arm that is too long.
+        arms = [
+            tuple(islice(ray(board, index, step), max(0, need + 1)))
+            for step in distinct_steps(board, self.along)
+        ]
+        return Sight(arms, mask_of(board, self.seen), need, len(board.values))
+
+    def stencil(self, board: Board) -> list[int] | None:
+        steps = _paired_steps(board, self.along)
+        if steps is None:
+            return None
+        head = [Record.NUMBERS_SEE, len(steps), mask_of(board, self.seen), self.plus]
+        return head + [offset for step in steps for offset in step]
+
+    def wording(self, board: Board) -> str:
+        known = {
+            frozenset(SIDES): "in its row and column",
+            frozenset(CORNERS): "along its diagonals",
+            frozenset(AROUND): "in all eight directions",
+        }
+        lines = known.get(frozenset(self.along))
+        lines = lines or f"by repeating these steps: {'; '.join(map(step_wording, self.along))}"
+        counts = f"counts the {cells_with(board, self.seen)} that it sees {lines}"
+        return f"{self.sentence(board, counts)} Anything else blocks the view."
+
+    def data(self) -> Data:
+        return {"sees": self.seen, "along": region_data(self.along)} | self.shared_data()
+
+
+def _overlap(steps: Steps) -> bool:
+    """Whether two steps point the same way."""
+    return any(a * d == b * c and a * c + b * d > 0 for (a, b), (c, d) in combinations(steps, 2))
+
+
+def _run_lengths(board: Board, marks: bytes, step: Step) -> list[int]:
+    """For each cell, how many marked cells follow it along the step without a break."""
+    (height, width), (down, right) = board.shape, step
+    lengths = [0] * board.size
+    if step == (0, 0):
+        return lengths
+    stride = down * width + right
+    rows = range(max(0, -down), height - max(0, down))
+    columns = range(max(0, -right), width - max(0, right))
+    way = -1 if step > (0, 0) else 1  # the next cell along the step must come first
+    for row in rows[::way]:
+        for index in range(row * width + columns.start, row * width + columns.stop)[::way]:
+            if marks[index + stride]:
+                lengths[index] = lengths[index + stride] + 1
+    return lengths
+
+
+@lru_cache(maxsize=64)
+def _paired_steps(board: Board, along: Steps) -> Steps | None:
+    """The steps in pairs, padded with (0, 0), if only the two of a pair can share cells.
+
+    On a torus, opposite arms are one ring walked both ways. The kernel knows that case.
+    """
+    if not board.wrap:
+        steps = [] if _overlap(along) else [*along, *[(0, 0)] * (len(along) % 2)]
+        return tuple(steps) if 0 < len(steps) <= _MOST_ARMS else None
+    rays = {tuple(ray(board, 0, step)): step for step in along}
+    steps, covered = [], set[int]()
+    while rays:
+        cells, step = rays.popitem()
+        if not covered.isdisjoint(cells):
+            return None
+        covered.update(cells)
+        steps += [step, rays.pop(cells[::-1], (0, 0))]
+    return tuple(steps) if len(steps) <= _MOST_ARMS else None

@@ -1,0 +1,147 @@
+"""Read rule files, and the same tables from Python. docs/rule-files.md lists the keys."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ohno_sat.base.errors import InputError, excerpt, one_of
+from ohno_sat.base.grid import Board
+from ohno_sat.base.limits import MAX_DOCUMENT_CHARS, MAX_RULES, MAX_VALUES
+from ohno_sat.constraints.kinds import CellNumber, Data
+from ohno_sat.model.family import Family
+from ohno_sat.model.keys import Keys, listed, text, truth, under, whole
+from ohno_sat.model.rule_tables import read_clue, read_rule
+from ohno_sat.model.variant import VERSION, Variant
+
+_KEYS = "name description extends values names wrap look puzzlink rule clue switches version"
+_LOOKS = ("discs", "shading", "symbols")
+
+
+def read_table(path: Path) -> Data:
+    try:
+        with open(path, encoding="utf-8-sig") as stream:
+            content = stream.read(MAX_DOCUMENT_CHARS + 1)
+        if len(content) <= MAX_DOCUMENT_CHARS:
+            return tomllib.loads(content)
+    except OSError as error:
+        raise InputError(error.strerror) from None
+    except UnicodeError:
+        raise InputError("not UTF-8 text, which TOML must be") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not TOML: {error}") from None
+    raise InputError(f"over the limit of {MAX_DOCUMENT_CHARS >> 20} MiB")
+
+
+def extended(base: Family, rules: Sequence[Any], clue: Any, keys: Data) -> Family:
+    table = {"extends": base, "rule": rules, **keys} | ({} if clue is None else {"clue": clue})
+    return from_data(table, lambda family: family)
+
+
+def from_data(
+    table: Mapping[str, Any], resolve: Callable[[Any], Family], is_preset: bool = False
+) -> Family:
+    """``resolve`` finds the rules that ``extends`` names."""
+    keys = Keys(table)
+    if keys.get("version", whole(1, 10**6), 1) > VERSION:
+        raise InputError("version: written for a later ohno-sat; please upgrade")
+    keys.only(*_KEYS.split())
+    base, symbols = keys.get("extends", resolve), keys.get("values", _symbols, ())
+    if base is None and not symbols:
+        raise InputError("needs either extends or values")
+    if base is not None and not base.is_declared:
+        raise InputError(f"extends: {base} states its rules as methods; extend it by a subclass")
+    variant = Variant(
+        keys.get("name", _name, "variant"),
+        base,
+        () if base else symbols,
+        keys.get("names", listed(text, MAX_VALUES), ()),
+        keys.get("look", lambda look: one_of(look, _LOOKS, "look")),  # type: ignore[arg-type]
+        keys.get("wrap", truth),
+        description=keys.get("description", text, ""),
+        puzzlink=keys.get("puzzlink", listed(text, MAX_RULES), ()),
+        is_preset=is_preset,
+    )
+    boards = _boards(variant, symbols)
+    for number, entry in enumerate(keys.get("rule", _tables, ()), 1):
+        name = entry.get("name") if isinstance(entry, Mapping) else None
+        with under(f"rule {number if name is None else excerpt(name)}"):
+            rule = read_rule(Keys(entry), boards)
+            rule = replace(rule, name=_switch_name(Keys(entry), variant))
+        variant = replace(variant, own_rules=(*variant.own_rules, rule))
+    variant = replace(
+        variant, own_clue=keys.get("clue", lambda clue: read_clue(Keys(clue), boards))
+    )
+    _check_symbols(variant, boards[0])
+    with under("switches"):
+        for name, on in keys.get("switches", lambda t: Keys(t) and t, {}).items():
+            variant = variant.with_switch(name, truth(on))
+    return variant
+
+
+def _tables(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, Mapping):
+        raise InputError("begin each rule with [[rule]], in double brackets")
+    return listed(lambda entry: entry, MAX_RULES, fewest=0)(value)
+
+
+def _name(value: Any) -> str:
+    if not re.fullmatch(r"\w[\w .'+-]{0,79}", text(value)):
+        raise InputError(f"{excerpt(value)} is not a name of up to 80 letters, digits, _ . + or -")
+    return str(value)
+
+
+def _switch_name(keys: Keys, variant: Variant) -> str:
+    """A rule from Python may leave its name to be made from its kind."""
+    taken = {name.lower() for name in variant.switch_settings}
+    if "name" not in keys and "unnamed" in keys:
+        kind = keys.need("unnamed", _name)
+        return next(n for n in (kind, *(f"{kind}_{k}" for k in range(2, 10**4))) if n not in taken)
+    name = keys.need("name", _name)
+    if name.lower() in taken:
+        raise InputError("name: another rule or switch has this name")
+    return name
+
+
+def _symbols(value: Any) -> tuple[str, ...]:
+    def symbol(item: Any) -> str:
+        item = str(item) if type(item) is int else text(item)
+        if not re.fullmatch(r"""[^\s.,;:|"?=]|\w{1,4}""", item) or not item.isprintable():
+            raise InputError(
+                f"{excerpt(item)} cannot be a symbol; use a letter, a short word, a number, "
+                'or a sign other than . , ; : | " ? ='
+            )
+        return str(item)
+
+    symbols = listed(symbol, MAX_VALUES, fewest=2)(value)
+    if len(set(symbols)) < len(symbols):
+        raise InputError("a symbol occurs twice")
+    return symbols
+
+
+def _boards(variant: Variant, symbols: tuple[str, ...]) -> list[Board]:
+    """Boards that show the values, the most first. Only Sudoku's differ from each other."""
+    largest = variant.typical_board()
+    if largest is None:
+        raise InputError("extends: these rules fit no square board")
+    if symbols and variant.base and symbols != largest.symbols:
+        raise InputError(f"values: they are inherited from {variant.base}, and cannot change")
+    if variant.names and not len(set(variant.names)) == len(variant.names) == len(largest.values):
+        raise InputError(
+            f"names: expected {len(largest.values)} different ones, one for each value"
+        )
+    if variant.look in ("discs", "shading") and len(largest.values) != 2:
+        raise InputError(f"look: {variant.look} needs exactly two values")
+    smaller = (side for side in (16, 9, 6, 4) if side < len(largest.values) == largest.shape[0])
+    return [largest, *(variant.board((side, side)) for side in smaller)]
+
+
+def _check_symbols(variant: Variant, board: Board) -> None:
+    if not isinstance(variant.number_meaning, CellNumber):
+        return
+    if digits := [symbol for symbol in board.symbols if symbol.isdigit()]:
+        raise InputError(f"values: {digits[0]} cannot be a symbol where clues are numbers")
+    if "." in board.symbols:
+        raise InputError("clue: a nonogram's text has no place for a number in a cell")

@@ -1,0 +1,61 @@
+"""The kernel's quick answers. Only a family that declares all its rules gets them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ohno_sat import kernel
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import Declined
+from ohno_sat.base.grid import Board, Cell, Clue
+from ohno_sat.base.limits import MAX_VALUES
+from ohno_sat.base.states import known_cells
+from ohno_sat.constraints.connected import Connected
+from ohno_sat.constraints.distinct_lines import DistinctLines
+from ohno_sat.kernel.problem import Problem
+from ohno_sat.kernel.solution_sets import Counter, Engine
+from ohno_sat.model.family import Family
+
+
+@lru_cache(maxsize=64)
+def _problem(rules: Family, board: Board, local: bool) -> Problem:
+    left_out = (Connected, DistinctLines) if local else ()
+    kept = [rule for rule in rules.constraints() if not isinstance(rule, left_out)]
+    return Problem(board, kept, rules.number_meaning)
+
+
+def problem_for(rules: Family, board: Board, *, local: bool = False) -> Problem | None:
+    """With ``local``, the rules about the whole board are left out."""
+    if not rules.is_declared or not 2 <= len(board.values) <= MAX_VALUES:
+        return None
+    return _problem(rules, board, local)
+
+
+def engine_for(
+    rules: Family, board: Board, clues: Sequence[Clue], deadline: Deadline, *, local: bool = False
+) -> Engine | None:
+    try:
+        problem = problem_for(rules, board, local=local)
+        return problem and kernel.backend.Engine(problem, clues, deadline)
+    except Declined:  # a diagram is too large
+        return None
+
+
+def counter_for(
+    rules: Family,
+    board: Board,
+    clues: Sequence[Clue],
+    deadline: Deadline,
+    memory: int,
+    jobs: int = 1,
+) -> Counter | None:
+    """A counter that works within ``memory`` bytes."""
+    engine = engine_for(rules, board, clues, deadline)
+    return engine and kernel.backend.Counter(engine, memory, jobs)
+
+
+def settle(
+    rules: Family, board: Board, clues: Sequence[Clue], deadline: Deadline
+) -> dict[Cell, int]:
+    """Cells that the clues plainly force. After a contradiction they prove nothing."""
+    engine = engine_for(rules, board, clues, deadline, local=True)
+    return {} if engine is None else known_cells(board, engine.states())
