@@ -9,6 +9,7 @@ from ohno_sat.base.errors import InputError, at_least, one_of
 from ohno_sat.base.grid import Board, Shape, shape_text
 from ohno_sat.counting.methods import count
 from ohno_sat.hints.bands import BANDS, Band, band_named
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import Ledger, keep_ledger
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
@@ -58,25 +59,19 @@ class Target:
                 raise InputError(f"an empty {name} has more than {Exact(self.solutions)}")
 
     def ledger(self, puzzle: Puzzle) -> Ledger:
-        reasoner = self.rules.reasoner(self.board, puzzle.clues, self.deadline)
-        return keep_ledger(reasoner, self.limits.top_tier)
+        return keep_ledger(reasoner_for(puzzle, self.deadline), self.limits.top_tier)
 
     def too_hard(self, ledger: Ledger) -> bool:
-        return not ledger.finished or ledger.score >= self.limits.high
+        return not ledger.finished or self.limits.excess(ledger) > 0
 
     def too_easy(self, ledger: Ledger) -> bool:
-        lacking = (
-            ledger.score < self.limits.low or ledger.advanced_steps < self.limits.advanced_steps
-        )
-        return ledger.finished and lacking
+        return ledger.finished and self.limits.shortfall(ledger) > 0
 
     def band_miss(self, ledger: Ledger) -> float:
         """Zero inside the band. A puzzle that the band's techniques cannot finish is furthest."""
-        band, score = self.limits, ledger.score
         if not ledger.finished:
             return 100
-        outside = max(0, band.low - score, score - band.high + 1) / max(band.low, score, 1)
-        return outside + max(0, band.advanced_steps - ledger.advanced_steps)
+        return self.limits.excess(ledger) + self.limits.shortfall(ledger)
 
     def count_miss(self, found: int) -> float:
         return abs(math.log((found + 0.5) / (self.solutions + 0.5)))

@@ -29,6 +29,7 @@ def moments(start: Reasoner, solution: Grid | None) -> list[list[Moment]]:
 def _solve(reasoner: Reasoner, solution: Grid | None, stride: int, rng: Random) -> Iterator[Moment]:
     while reasoner.open:
         reasoner.deadline.check()
+        reasoner.plain_moves()
         sightings: Counter[str] = Counter()
         moves: dict[int, int] = {}
         for technique in reasoner.techniques:

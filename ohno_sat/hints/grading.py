@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.hints.bands import band_of
 from ohno_sat.hints.effort import effort_of, moments
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import GUESS, keep_ledger
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact, Verdict
@@ -38,7 +39,7 @@ def grade(puzzle: Puzzle, *, timeout: float | None = None) -> Grade:
     if not found:
         return Grade(False, 0, 0, None, {}, verdict)
     solution = found[0] if len(found) == 1 else None
-    start = rules.reasoner(board, puzzle.clues, deadline)
+    start = reasoner_for(puzzle, deadline)
     ledger = keep_ledger(start.copy(), solution=solution)
     salience = {technique.name: technique.salience for technique in start.techniques}
     tally = dict(ledger.techniques) | ({} if ledger.finished else {GUESS: 1})
@@ -46,7 +47,7 @@ def grade(puzzle: Puzzle, *, timeout: float | None = None) -> Grade:
         solved=GUESS not in tally,
         score=ledger.score,
         effort=round(effort_of(moments(start, solution), salience), 3),
-        band=None if solution is None else band_of(ledger.score, rules, board),
+        band=None if solution is None else band_of(ledger, rules, board),
         techniques=tally,
         verdict=verdict,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Cell, Clue, Line, PartialGrid, entries, site_name, site_names
 from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 from ohno_sat.hints.scoring import easiest
 from ohno_sat.model.puzzle import Puzzle, require_fit
@@ -60,14 +61,21 @@ def steps(
     if (fault := _fault(puzzle, entered, deadline)) is not None:
         yield fault
         return
-    clues = [*puzzle.clues, *entered]
-    reasoner = puzzle.rules.reasoner(puzzle.board, clues, deadline)
+    reasoner = reasoner_for(_position(puzzle, entered), deadline)
     while reasoner.open:
-        step = _by_technique(reasoner) or _by_core(puzzle.with_clues(clues), reasoner, deadline)
+        step = _by_technique(reasoner) or _by_core(_position(puzzle, entered), reasoner, deadline)
         yield step
         if not step.moves:
             return
-        clues += [Clue(cell, value) for cell, value in step.moves]
+        entered += [Clue(cell, value) for cell, value in step.moves]
+
+
+def _position(puzzle: Puzzle, entered: list[Clue]) -> Puzzle:
+    """The puzzle with the entries given. One may fall on a number that leaves its cell open."""
+    clues = {clue.site: clue for clue in puzzle.clues}
+    for entry in entered:
+        clues[entry.site] = clues.get(entry.site, entry)._replace(value=entry.value)
+    return puzzle.with_clues(clues.values())
 
 
 def _fault(puzzle: Puzzle, entered: list[Clue], deadline: Deadline) -> Hint | None:

@@ -2,11 +2,13 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Board, Cell, Clue, Line, site_names
-from ohno_sat.base.states import OPEN, Change, settle_lines, start_states
+from ohno_sat.base.grid import Cell, Line, site_names
+from ohno_sat.base.states import Change, start_states
+from ohno_sat.hints.chains import Link
+from ohno_sat.hints.premises import Premise, Premises
 
 
 class Deduction(NamedTuple):
@@ -17,6 +19,7 @@ class Deduction(NamedTuple):
     clues: Sequence[int | Line] = ()
     cells: Sequence[int] = ()
     eliminations: Sequence[Change] = ()
+    links: Sequence[Link] = ()  # from a refuted assumption to what it breaks
 
 
 class Technique(NamedTuple):
@@ -30,14 +33,58 @@ class Technique(NamedTuple):
 
 
 class Reasoner:
-    """A puzzle being solved by hand. A family's subclass supplies the techniques."""
+    """A puzzle being solved by hand. A subclass supplies named techniques for some premises."""
 
-    techniques: ClassVar[Sequence[Technique]] = ()  # easiest first
+    techniques: Sequence[Technique] = ()  # easiest first
 
-    def __init__(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> None:
-        self.board, self.deadline = board, deadline
-        self.states = start_states(board, clues)
+    def __init__(self, premises: Premises, deadline: Deadline) -> None:
+        self.premises, self.board, self.deadline = premises, premises.board, deadline
+        self.states = start_states(self.board, premises.clues)
         self.open = {i: None for i, state in enumerate(self.states) if state & (state - 1)}
+        self.unnamed: dict[Premise, None] = {}  # what only the general techniques read
+        self.marked_by: dict[int, tuple[Premise, ...]] = {}  # what took values from an open cell
+        self.worded: dict[Premise, Deduction] = {}  # plain moves, kept while they stand
+        self._moves: dict[Premise, list[Change]] = {}
+        self._reviewed: list[int] = []
+
+    @classmethod
+    def suits(cls, premises: Premises) -> bool:
+        """Whether the named techniques are sound here."""
+        return True
+
+    def knows(self, premise: Premise) -> bool:
+        """Whether the named techniques find all that this premise forces by itself."""
+        return False
+
+    def add_techniques(self, general: Sequence[Technique]) -> None:
+        self.techniques = sorted([*self.techniques, *general], key=lambda each: each.tier)
+        self.unnamed = {premise: None for premise in self.premises if not self.knows(premise)}
+
+    def plain_moves(self) -> dict[Premise, list[Change]]:
+        """The cells that each unnamed premise decides by itself.
+
+        Where it only takes values from a cell, that is pencilled in at once and costs nothing.
+        """
+        while self.unnamed and self._reviewed != self.states:
+            self.deadline.check()
+            stale, before, self._reviewed = self.unnamed, self._reviewed, list(self.states)
+            if before:
+                changed = (i for i, state in enumerate(self.states) if state != before[i])
+                watchers = self.premises.watchers
+                stale = {p: None for i in changed for p in watchers[i] if p in self.unnamed}
+            for premise in stale:
+                self._review(premise)
+        return self._moves
+
+    def _review(self, premise: Premise) -> None:
+        self._moves.pop(premise, None)
+        self.worded.pop(premise, None)
+        for index, state in premise.condition.narrow(self.states) or ():
+            if state.bit_count() == 1:
+                self._moves.setdefault(premise, []).append((index, state))
+            else:
+                self.states[index] = state
+                self.marked_by[index] = (*self.marked_by.get(index, ()), premise)
 
     def place(self, index: int, state: int) -> None:
         self.states[index] = state
@@ -52,6 +99,8 @@ class Reasoner:
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.states, twin.open = list(self.states), dict(self.open)
+        twin.marked_by, twin.worded = dict(self.marked_by), dict(self.worded)
+        twin._moves = dict(self._moves)
         return twin
 
     def site(self, where: int | Line) -> Cell | Line:
@@ -84,24 +133,3 @@ class Reasoner:
         if not text[1].isdigit():  # a cell's name keeps its small r
             text = text[0].upper() + text[1:]
         return Deduction(placements, text, clues, cells)
-
-    def probe_lines(
-        self, solve: Callable[[Line, tuple[int, ...]], Sequence[Change] | None], rounds: int
-    ) -> Iterable[Deduction]:
-        """Refute a value by solving crossing lines for a few rounds."""
-        board = self.board
-        for index in self.open:
-            row, column = board.cells[index]
-            own = (board.lines[row], board.lines[board.shape[0] + column])
-            for state in (1, 2):
-                trial = list(self.states)
-                trial[index] = state
-                broken = settle_lines(board, trial, solve, self.deadline, own, rounds)
-                if broken is not None:
-                    forced = [i for i in self.open if trial[i] != OPEN and i != index]
-                    reason = (
-                        f"If {self.names([index])} were {self.value_name(state)}, "
-                        f"the cells that follow would leave no way to finish {broken}"
-                    )
-                    lines = list(dict.fromkeys((*own, broken)))
-                    yield self.because(reason, [(index, OPEN - state)], lines, forced)

@@ -16,12 +16,15 @@ class Ledger:
     score: float = 0
     techniques: Counter[str] = field(default_factory=Counter)
     advanced_steps: int = 0
+    rounds: int = 0  # of simple steps
+    top_tier: int = 1
     finished: bool = False
 
 
 def simple_moves(reasoner: Reasoner) -> dict[int, tuple[int, Technique]]:
     """Each cell open to a simple step, with its value's state and the easiest technique."""
     reasoner.deadline.check()
+    reasoner.plain_moves()
     moves: dict[int, tuple[int, Technique]] = {}
     for technique in reasoner.techniques:
         if technique.tier == 1:
@@ -35,6 +38,7 @@ def easiest(
     reasoner: Reasoner, lowest: int = 1, highest: int = 4
 ) -> tuple[Technique, Deduction] | None:
     """A deduction of the easiest technique that applies, within these tiers."""
+    reasoner.plain_moves()
     for technique in reasoner.techniques:
         if lowest <= technique.tier <= highest:
             reasoner.deadline.check()
@@ -75,6 +79,7 @@ def keep_ledger(reasoner: Reasoner, highest: int = 4, solution: Grid | None = No
         if moves := simple_moves(reasoner):
             only_hidden = all(technique.hidden for _, technique in moves.values())
             ledger.score += len(moves) * (1 + 2 * only_hidden) + 6  # 1 + 6/avail for each cell
+            ledger.rounds += 1
             for index, (state, technique) in moves.items():
                 reasoner.place(index, state)
                 ledger.techniques[technique.name] += 1
@@ -82,6 +87,7 @@ def keep_ledger(reasoner: Reasoner, highest: int = 4, solution: Grid | None = No
             ledger.techniques[step[0]] += 1
             ledger.score += STUCK_COST[step[1]]
             ledger.advanced_steps += 1
+            ledger.top_tier = max(ledger.top_tier, step[1])
         else:
             return ledger
     ledger.finished = True

@@ -1,18 +1,41 @@
-"""How a player solves a Sudoku. A state is a cell's candidates."""
+"""How a player solves regions without repeats, as in Sudoku. A state is a cell's candidates."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Board, Clue
 from ohno_sat.base.states import bits
+from ohno_sat.constraints.conditions.no_repeats import NoRepeats
+from ohno_sat.constraints.different import Different
+from ohno_sat.hints.premises import Premise, Premises
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
-from ohno_sat.hints.techniques.units import only_places, units_of
 
 
-def _digits(mask: int) -> str:
+def _ordinals(mask: int) -> str:
     return ", ".join(str(bit + 1) for bit in bits(mask))
+
+
+def _units(premises: Premises) -> tuple[NoRepeats, ...]:
+    rules = (r for r in premises.rules if isinstance(r, Different) and isinstance(r.over, str))
+    conditions = (premise.condition for rule in rules for premise in premises.of_rule(rule))
+    return tuple(condition for condition in conditions if isinstance(condition, NoRepeats))
+
+
+@lru_cache(maxsize=16)
+def _layout(
+    units: tuple[NoRepeats, ...], size: int
+) -> tuple[list[list[NoRepeats]], list[frozenset[int]]]:
+    """For each cell, its units and the other cells in them."""
+    containing: list[list[NoRepeats]] = [[] for _ in range(size)]
+    for unit in units:
+        for index in unit.cells:
+            containing[index].append(unit)
+    peers = [
+        frozenset(i for unit in own for i in unit.cells) - {index}
+        for index, own in enumerate(containing)
+    ]
+    return containing, peers
 
 
 def _covers(sets: dict[int, int], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
@@ -26,36 +49,53 @@ def _covers(sets: dict[int, int], size: int) -> Iterator[tuple[tuple[int, ...], 
             yield keys, union
 
 
-class SudokuReasoner(Reasoner):
-    def __init__(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> None:
-        super().__init__(board, clues, deadline)
-        assert board.box
-        self.units = units_of(board.box)
+class CandidateReasoner(Reasoner):
+    def __init__(self, premises: Premises, deadline: Deadline) -> None:
+        super().__init__(premises, deadline)
+        board, self._units = self.board, _units(premises)
+        self._full = [unit for unit in self._units if unit.uses_all]  # each digit must occur
+        self._containing, self._peers = _layout(self._units, board.size)
         for index in range(board.size):
             if index not in self.open:
                 self.place(index, self.states[index])
 
+    @classmethod
+    def suits(cls, premises: Premises) -> bool:
+        return bool(_units(premises))
+
+    def knows(self, premise: Premise) -> bool:
+        return isinstance(premise.condition, NoRepeats)
+
+    def _digits(self, mask: int) -> str:
+        return ", ".join(self.value_name(1 << bit) for bit in bits(mask))
+
     def place(self, index: int, state: int) -> None:
         super().place(index, state)
-        for peer in self.units.peers[index]:
+        for peer in self._peers[index]:
             if peer in self.open:
                 self.states[peer] &= ~state
 
     def naked_single(self) -> Iterator[Deduction]:
         for index in self.open:
             if (state := self.states[index]).bit_count() == 1:
-                filled = sorted(self.units.peers[index].difference(self.open))
-                text = f"Every other digit is ruled out, so {self.outcome([(index, state)])}."
+                filled = sorted(self._peers[index].difference(self.open))
+                labels = dict.fromkeys(p.label(self.board) for p in self.marked_by.get(index, ()))
+                also = f", some by {' and '.join(labels)}" if labels else ""
+                text = f"Every other digit is ruled out{also}, so {self.outcome([(index, state)])}."
                 yield Deduction([(index, state)], text, (), filled)
 
     def hidden_single(self) -> Iterator[Deduction]:
-        for unit, name in zip(self.units.cells[::-1], self.units.names[::-1]):  # boxes first
-            lonely = only_places(unit, self.states)
-            for index in unit:
-                if (digit := self.states[index] & lonely) and index in self.open:
+        for unit in reversed(self._full):  # boxes first
+            once = twice = 0
+            for index in unit.cells:
+                twice |= once & self.states[index]
+                once |= self.states[index]
+            for index in unit.cells:
+                if (digit := self.states[index] & ~twice) and index in self.open:
                     digit &= -digit
-                    text = f"In {name}, only {self.names([index])} can hold {digit.bit_length()}."
-                    yield Deduction([(index, digit)], text, (), unit)
+                    cell, name = self.names([index]), self.value_name(digit)
+                    text = f"In {unit.place}, only {cell} can hold {name}."
+                    yield Deduction([(index, digit)], text, (), unit.cells)
 
     def _remove(
         self, reason: str, lost: int, cells: Iterable[int], pattern: Sequence[int]
@@ -70,7 +110,8 @@ class SudokuReasoner(Reasoner):
             gone = 0
             for _, digits in hit:
                 gone |= digits
-            text = f"{reason}, so {self.names(i for i, _ in hit)} cannot hold {_digits(gone)}."
+            losers = self.names(i for i, _ in hit)
+            text = f"{reason}, so {losers} cannot hold {self._digits(gone)}."
             yield Deduction((), text, (), pattern, hit)
 
     def _places(self, unit: Sequence[int]) -> dict[int, int]:
@@ -83,50 +124,57 @@ class SudokuReasoner(Reasoner):
         return places
 
     def locked_candidates(self) -> Iterator[Deduction]:
-        cells, names = self.units.cells, self.units.names
-        for number in reversed(range(len(cells))):
-            for bit, positions in self._places(cells[number]).items():
-                held = [cells[number][position] for position in bits(positions)]
-                for other in self.units.containing[held[0]]:
-                    if other != number and all(other in self.units.containing[i] for i in held):
-                        reason = f"In {names[number]}, {bit + 1} must lie in {names[other]}"
+        for unit in reversed(self._full):
+            for bit, positions in self._places(unit.cells).items():
+                held = [unit.cells[position] for position in bits(positions)]
+                for other in self._containing[held[0]]:
+                    if other is not unit and all(other in self._containing[i] for i in held):
+                        digit = self.value_name(1 << bit)
+                        reason = f"In {unit.place}, {digit} must lie in {other.place}"
                         yield from self._remove(
-                            reason, 1 << bit, set(cells[other]) - set(held), held
+                            reason, 1 << bit, set(other.cells) - set(held), held
                         )
 
     def naked_set(self, size: int) -> Iterator[Deduction]:
-        for unit, name in zip(self.units.cells, self.units.names):
-            for held, digits in _covers({i: self.states[i] for i in unit if i in self.open}, size):
-                reason = f"In {name}, {self.names(held)} hold {_digits(digits)} between them"
-                yield from self._remove(reason, digits, set(unit) - set(held), held)
+        for unit in self._units:
+            candidates = {i: self.states[i] for i in unit.cells if i in self.open}
+            for held, digits in _covers(candidates, size):
+                reason = (
+                    f"In {unit.place}, {self.names(held)} hold {self._digits(digits)} between them"
+                )
+                yield from self._remove(reason, digits, set(unit.cells) - set(held), held)
 
     def hidden_set(self, size: int) -> Iterator[Deduction]:
-        for unit, name in zip(self.units.cells, self.units.names):
-            for chosen, positions in _covers(self._places(unit), size):
-                held, digits = [unit[k] for k in bits(positions)], sum(1 << bit for bit in chosen)
-                reason = f"In {name}, {_digits(digits)} fit only in {self.names(held)}"
+        for unit in self._full:
+            for chosen, positions in _covers(self._places(unit.cells), size):
+                held = [unit.cells[k] for k in bits(positions)]
+                digits = sum(1 << bit for bit in chosen)
+                reason = f"In {unit.place}, {self._digits(digits)} fit only in {self.names(held)}"
                 yield from self._remove(reason, ~digits, held, held)
 
     def fish(self, size: int) -> Iterator[Deduction]:
-        side = self.units.side
-        rows, columns = self.units.cells[:side], self.units.cells[side : 2 * side]
+        board, full = self.board, {unit.place: unit.cells for unit in self._full}
+        if any(str(line) not in full for line in board.lines):
+            return
+        every = [full[str(line)] for line in board.lines]
+        rows, columns = every[: board.shape[0]], every[board.shape[0] :]
         for lines, kind, across in ((rows, "rows", "columns"), (columns, "columns", "rows")):
             places = [self._places(line) for line in lines]
-            for bit in range(side):
+            for bit in range(len(board.values)):
                 for chosen, positions in _covers(
                     {k: p.get(bit, 0) for k, p in enumerate(places)}, size
                 ):
                     corners = [lines[k][p] for k in chosen for p in bits(places[k][bit])]
                     crossed = {line[p] for line in lines for p in bits(positions)}
-                    numbers = _digits(sum(1 << k for k in chosen))
+                    numbers, digit = _ordinals(sum(1 << k for k in chosen)), self._digits(1 << bit)
                     reason = (
-                        f"In {kind} {numbers}, {bit + 1} fits only in {across} {_digits(positions)}"
+                        f"In {kind} {numbers}, {digit} fits only in {across} {_ordinals(positions)}"
                     )
                     yield from self._remove(reason, 1 << bit, crossed - set(corners), corners)
 
     def wing(self, pivot_size: int) -> Iterator[Deduction]:
         """Two cells with candidates xz and yz, both seen by a pivot with xy or xyz."""
-        states, peers = self.states, self.units.peers
+        states, peers = self.states, self._peers
         pairs = {index for index in self.open if states[index].bit_count() == 2}
         for pivot in self.open:
             if states[pivot].bit_count() != pivot_size:
@@ -141,7 +189,7 @@ class SudokuReasoner(Reasoner):
                 seeing = frozenset.intersection(*(peers[index] for index in holders))
                 reason = (
                     f"Whatever {self.names([pivot])} holds, "
-                    f"one of {self.names(holders)} is {_digits(shared)}"
+                    f"one of {self.names(holders)} is {self._digits(shared)}"
                 )
                 yield from self._remove(reason, shared, seeing, [pivot, a, b])
 

@@ -1,11 +1,11 @@
-"""How a player solves a nonogram."""
+"""How a player uses the runs of a line, as in a nonogram."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Board, Clue
-from ohno_sat.base.states import OPEN, Change, line_states
+from ohno_sat.base.grid import Clue, Line
+from ohno_sat.base.states import OPEN, Change
 from ohno_sat.constraints.conditions.run_placements import (
     IS_EMPTY,
     IS_FILLED,
@@ -13,9 +13,11 @@ from ohno_sat.constraints.conditions.run_placements import (
     line_runs,
     placements,
     runs_text,
-    solve_line,
 )
+from ohno_sat.constraints.runs import Runs
+from ohno_sat.hints.premises import Premise, Premises
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
+from ohno_sat.hints.techniques.lines import line_states, probe_lines
 
 _LineSolver = Callable[[tuple[int, ...], tuple[int, ...]], Sequence[Change] | None]
 
@@ -34,10 +36,20 @@ def _overlap(runs: tuple[int, ...], line: tuple[int, ...]) -> list[Change]:
     return [(k, IS_FILLED if sure >> k & 1 else IS_EMPTY) for k in decided]
 
 
-class NonogramReasoner(Reasoner):
-    def __init__(self, board: Board, clues: Sequence[Clue], deadline: Deadline) -> None:
-        super().__init__(board, clues, deadline)
-        self._runs = line_runs(clues)
+class RunReasoner(Reasoner):
+    def __init__(self, premises: Premises, deadline: Deadline) -> None:
+        super().__init__(premises, deadline)
+        self._runs = line_runs(premises.clues)
+
+    @classmethod
+    def suits(cls, premises: Premises) -> bool:
+        return isinstance(premises.meaning, Runs)
+
+    def knows(self, premise: Premise) -> bool:
+        return isinstance(premise.source, Clue)
+
+    def _solve(self, line: Line, states: tuple[int, ...]) -> Sequence[Change] | None:
+        return forced_in_line(self._runs[line], states) if line in self._runs else ()
 
     def by_line(self, solve: _LineSolver, reason: str) -> Iterator[Deduction]:
         for line, runs in self._runs.items():
@@ -52,7 +64,7 @@ class NonogramReasoner(Reasoner):
                 yield self.because(text, [(indices[k], s) for k, s in changes], [line], indices)
 
     def probing(self) -> Iterator[Deduction]:
-        yield from self.probe_lines(partial(solve_line, self._runs), rounds=8)
+        yield from probe_lines(self, self._solve, rounds=8)
 
     techniques = (
         Technique(

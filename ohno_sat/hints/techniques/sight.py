@@ -1,35 +1,90 @@
-"""How a player solves 0h n0 and Kuromasu."""
+"""How a player uses numbers that see along lines, as in 0h n0 and Kuromasu."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Self
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Board, Clue
+from ohno_sat.base.grid import Clue, Line
 from ohno_sat.base.states import OPEN, Change
-from ohno_sat.constraints.cut_cells import cuts_and_strays
+from ohno_sat.constraints.conditions.sight import Sight
+from ohno_sat.constraints.geometry import (
+    AROUND,
+    distinct_steps,
+    neighbour_table,
+    step_wording,
+)
+from ohno_sat.constraints.kinds import mask_of
+from ohno_sat.constraints.sees import Sees
+from ohno_sat.hints.premises import Premise, Premises
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
-from ohno_sat.hints.techniques.sight_propagation import IS_BLUE, IS_RED, Propagator
+from ohno_sat.hints.techniques.colour_rules import IS_BLUE, IS_RED, colour_rules
 
-_DIRECTIONS = ("left", "right", "up", "down")
+_DIRECTIONS = dict(
+    zip(
+        AROUND,
+        (
+            "up and left",
+            "up",
+            "up and right",
+            "left",
+            "right",
+            "down and left",
+            "down",
+            "down and right",
+        ),
+    )
+)
 _SHORT = 4  # rounds of consequences that a player follows in the head
 
 
-class OhNoReasoner(Reasoner):
-    def __init__(
-        self,
-        board: Board,
-        clues: Sequence[Clue],
-        deadline: Deadline,
-        rules: Propagator,
-        counts_self: bool,
-        connected: bool,
-    ) -> None:
-        super().__init__(board, clues, deadline)
-        self.rules, self._counts_self, self._connected = rules, counts_self, connected
-        self._stale = dict.fromkeys(rules.needs)
+class SightReasoner(Reasoner):
+    """Numbers are known by their cells. One whose arms cross is left to the general techniques."""
+
+    def __init__(self, premises: Premises, deadline: Deadline) -> None:
+        super().__init__(premises, deadline)
+        board, meaning = self.board, premises.meaning
+        assert isinstance(meaning, Sees)
+        self._seen, self._plus = mask_of(board, meaning.seen), meaning.plus
+        self._directions = [
+            _DIRECTIONS.get(step) or f"by steps of {step_wording(step)}"
+            for step in distinct_steps(board, meaning.along)
+        ]
+        self._colours, self._neighbours = (
+            colour_rules(board, premises.rules),
+            neighbour_table(board),
+        )
+        self._sights: dict[int, Sight] = {}
+        self._watchers: dict[int, list[int]] = {}
+        for premise in premises.of_clues:
+            sight, clue = premise.condition, premise.source
+            assert isinstance(clue, Clue) and not isinstance(clue.site, Line)
+            if isinstance(sight, Sight) and not sight.crossed:
+                self._watch(board.index(clue.site), sight)
+        self._stale = dict.fromkeys(self._sights)
         self._hints: dict[int, list[tuple[str, Deduction]]] = {}
         self._unsettled = dict.fromkeys(range(board.size))  # where a local rule might apply
+
+    def _watch(self, number: int, sight: Sight) -> None:
+        self._sights[number] = sight
+        for arm in sight.arms:
+            for index in arm:
+                if not self.states[index] & self._seen:
+                    break
+                if self.states[index] == OPEN:
+                    self._watchers.setdefault(index, []).append(number)
+
+    @classmethod
+    def suits(cls, premises: Premises) -> bool:
+        return isinstance(premises.meaning, Sees) and len(premises.board.values) == 2
+
+    def knows(self, premise: Premise) -> bool:
+        if isinstance(premise.condition, Sight):
+            return not premise.condition.crossed
+        return premise.source in self._colours.rules
+
+    def _by_number(self, states: Sequence[int], number: int) -> list[Change] | None:
+        return self._sights[number].narrow(states)
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -39,11 +94,11 @@ class OhNoReasoner(Reasoner):
 
     def place(self, index: int, state: int) -> None:
         super().place(index, state)
-        self._stale.update(dict.fromkeys(self.rules.watchers.get(index, ())))
-        self._unsettled.update(dict.fromkeys((index, *self.rules.neighbours[index])))
+        self._stale.update(dict.fromkeys(self._watchers.get(index, ())))
+        self._unsettled.update(dict.fromkeys((index, *self._neighbours[index])))
 
     def _number(self, number: int) -> str:
-        return f"the {self.rules.needs[number] + self._counts_self} at {self.names([number])}"
+        return f"the {self._sights[number].need + self._plus} at {self.names([number])}"
 
     def game_hint(self, name: str) -> Iterator[Deduction]:
         for number in self._stale:
@@ -55,20 +110,21 @@ class OhNoReasoner(Reasoner):
 
     def _game_hints(self, number: int) -> Iterator[tuple[str, Deduction]]:
         """The game's four hints about a number, counting all that it already sees."""
-        states, need = self.states, self.rules.needs[number]
+        states, sight = self.states, self._sights[number]
+        need, clear, blocked = sight.need, self._seen, OPEN - self._seen
         seen: list[int] = []
-        open_arms = []  # direction, cells from the first open one, and blues just behind it
-        for direction, ray in zip(_DIRECTIONS, self.rules.rays[number]):
-            arm = [states[index] for index in ray[: need + 1]] + [IS_RED]
+        open_arms = []  # direction, cells from the first open one, and clear cells just behind it
+        for direction, ray in zip(self._directions, sight.arms):
+            arm = [states[index] for index in ray] + [blocked]
             sure = 0
-            while arm[sure] == IS_BLUE:
+            while arm[sure] == clear:
                 sure += 1
             seen += ray[:sure]
             if arm[sure] == OPEN:
                 behind = 0
-                while arm[sure + 1 + behind] == IS_BLUE:
+                while arm[sure + 1 + behind] == clear:
                     behind += 1
-                open_arms.append((direction, ray[sure : arm.index(IS_RED)], behind))
+                open_arms.append((direction, ray[sure : arm.index(blocked)], behind))
         missing, room = need - len(seen), sum(len(rest) for _, rest, _ in open_arms)
         if not open_arms or not 0 <= missing <= room:
             return
@@ -79,31 +135,31 @@ class OhNoReasoner(Reasoner):
             )
 
         if not missing:
-            ends = [(rest[0], IS_RED) for _, rest, _ in open_arms]
+            ends = [(rest[0], blocked) for _, rest, _ in open_arms]
             yield hint("number complete", "already sees all it needs", ends)
             return
         for direction, rest, behind in open_arms:
             shortfall = missing - (room - len(rest))
             if 1 + behind > missing:
                 reason = f"would see too many through {self.names(rest[:1])}"
-                yield hint("would exceed", reason, [(rest[0], IS_RED)])
+                yield hint("would exceed", reason, [(rest[0], blocked)])
             elif shortfall > 0:
-                blues = [(index, IS_BLUE) for index in rest[:shortfall] if states[index] == OPEN]
+                needed = [(index, clear) for index in rest[:shortfall] if states[index] == OPEN]
                 if len(open_arms) == 1:
                     reason = f"needs {missing} more and can only look {direction}"
-                    yield hint("one direction left", reason, blues)
+                    yield hint("one direction left", reason, needed)
                 else:
                     reason = f"needs {missing} more, and at least {shortfall} must be {direction}"
                     yield hint(
                         "direction required",
-                        reason + " of it" * (direction in ("left", "right")),
-                        blues,
+                        f"{reason} of it" if direction.endswith(("left", "right")) else reason,
+                        needed,
                     )
 
     def local_rule(self, state: int) -> Iterator[Deduction]:
         """What the rules about neighbours force around the cells that are in ``state``."""
         for index in [index for index in self._unsettled if self.states[index] == state]:
-            if not (placements := self.rules.by_neighbours(self.states, index)):
+            if not (placements := self._colours.around(self.states, index)):
                 del self._unsettled[index]
                 continue
             name = self.names([index])
@@ -112,13 +168,13 @@ class OhNoReasoner(Reasoner):
                 IS_BLUE: f"The blue at {name} needs a blue neighbour and has one choice left",
                 IS_RED: f"No red may touch the red at {name}",
             }[state]
-            cells = self.rules.neighbours[index] if state == OPEN else [index]
+            cells = self._neighbours[index] if state == OPEN else [index]
             yield self.because(reason, placements, (), cells)
 
     def cut_cell(self) -> Iterator[Deduction]:
-        if not self._connected:
+        if (piece := self._colours.piece) is None:
             return
-        cuts, strays = cuts_and_strays(self.states, self.rules.neighbours)
+        cuts, strays = piece.cuts_and_strays(self.states)
         for index, blue in cuts.items():
             here, there = self.names([index]), self.names([blue])
             reason = f"A red at {here} would cut {there} off from other blues"
@@ -127,21 +183,21 @@ class OhNoReasoner(Reasoner):
             yield self.because("Reds wall this area off from the blues", reds, (), strays)
 
     def _undecided(self) -> list[int]:
-        return sorted({n for index in self.open for n in self.rules.watchers.get(index, ())})
+        return sorted({n for index in self.open for n in self._watchers.get(index, ())})
 
     def whole_clue(self) -> Iterator[Deduction]:
         for number in self._undecided():
-            if placements := self.rules.by_number(self.states, number):
+            if placements := self._by_number(self.states, number):
                 reason = f"All the ways to give {self._number(number)} its count agree here"
                 yield self.because(reason, placements, [number], [number])
 
     def two_clues(self) -> Iterator[Deduction]:
-        watchers = self.rules.watchers
+        watchers = self._watchers
         for index, state in self._assumptions():
             for first in watchers.get(index, ()):
                 trial = list(self.states)
                 trial[index] = state
-                changes = self.rules.by_number(trial, first) or []
+                changes = self._by_number(trial, first) or []
                 for changed, colour in changes:
                     trial[changed] = colour
                 others = {other for changed, _ in changes for other in watchers[changed]}
@@ -156,7 +212,7 @@ class OhNoReasoner(Reasoner):
                         yield self.because(reason, [(index, OPEN - state)], [first, second], cells)
 
     def _both_can_be_met(self, trial: list[int], number: int, other: int) -> bool:
-        while changes := self.rules.by_number(trial, number):
+        while changes := self._by_number(trial, number):
             for index, state in changes:
                 trial[index] = state
             number, other = other, number
@@ -165,7 +221,7 @@ class OhNoReasoner(Reasoner):
     def _assumptions(self) -> Iterator[Change]:
         for index in self.open:
             self.deadline.check()
-            yield from ((index, IS_RED), (index, IS_BLUE))
+            yield from ((index, 1), (index, 2))
 
     def contradiction(self) -> Iterator[Deduction]:
         for index, state in self._assumptions():
@@ -179,25 +235,25 @@ class OhNoReasoner(Reasoner):
 
     def _refute(self, start: int, state: int) -> tuple[str, set[int], list[int]] | None:
         """Follow an assumption a short way: what breaks, by which numbers and which cells."""
-        rules, trial = self.rules, list(self.states)
+        trial, piece = list(self.states), self._colours.piece
         trial[start] = state
         causes: dict[int, set[int]] = {start: set()}  # the numbers behind each forced cell
         changed = [start]
         for _ in range(_SHORT):
-            numbers = sorted({n for index in changed for n in rules.watchers.get(index, ())})
-            around = sorted({i for index in changed for i in (index, *rules.neighbours[index])})
+            numbers = sorted({n for index in changed for n in self._watchers.get(index, ())})
+            around = sorted({i for index in changed for i in (index, *self._neighbours[index])})
             changed = []
             for is_number, at in [(False, i) for i in around] + [(True, n) for n in numbers]:
                 changes = (
-                    rules.by_number(trial, at) if is_number else rules.by_neighbours(trial, at)
+                    self._by_number(trial, at) if is_number else self._colours.around(trial, at)
                 )
                 if changes == []:
                     continue
                 if is_number:
-                    inputs = [i for i in causes if at in rules.watchers.get(i, ())]
+                    inputs = [i for i in causes if at in self._watchers.get(i, ())]
                 else:
-                    inputs = [i for i in (at, *rules.neighbours[at]) if i in causes]
-                cause = set([at] * is_number).union(*(causes[i] for i in inputs))
+                    inputs = [i for i in (at, *self._neighbours[at]) if i in causes]
+                cause = set([at] if is_number else []).union(*(causes[i] for i in inputs))
                 if changes is None:
                     if is_number:
                         return f"{self._number(at)} could not be met", cause, list(causes)
@@ -206,8 +262,8 @@ class OhNoReasoner(Reasoner):
                 for index, colour in changes:
                     trial[index], causes[index] = colour, cause
                     changed.append(index)
-        if self._connected and any(trial[index] == IS_RED for index in causes):
-            for stray in cuts_and_strays(trial, rules.neighbours)[1]:
+        if piece is not None and any(trial[index] == IS_RED for index in causes):
+            for stray in piece.cuts_and_strays(trial)[1]:
                 if trial[stray] == IS_BLUE:
                     return "the blues would fall apart", set().union(*causes.values()), list(causes)
         return None

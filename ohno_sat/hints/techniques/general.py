@@ -1,0 +1,148 @@
+"""The tiers that serve any rules: one constraint, two constraints, and a chain."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from ohno_sat.base.grid import Clue, Line
+from ohno_sat.base.states import Change, bits
+from ohno_sat.constraints.conditions.tally import Tally
+from ohno_sat.hints.chains import Trial
+from ohno_sat.hints.premises import Premise
+from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
+
+_SHORT_ROUNDS, _SHORT_LINKS = 3, 5  # a chain that a player follows in the head
+_MOST_NAMED = 8
+
+
+def _labels(reasoner: Reasoner, premises: Iterable[Premise]) -> str:
+    *others, last = dict.fromkeys(premise.label(reasoner.board) for premise in premises)
+    if len(others) > _MOST_NAMED:
+        others, last = others[:_MOST_NAMED], f"{len(others) + 1 - _MOST_NAMED} more"
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _deduction(
+    reasoner: Reasoner,
+    reason: str,
+    changes: Sequence[Change],
+    premises: Iterable[Premise],
+    cells: Iterable[int],
+) -> Deduction:
+    sites = (premise.source.site for premise in premises if isinstance(premise.source, Clue))
+    clues = [s if isinstance(s, Line) else reasoner.board.index(s) for s in dict.fromkeys(sites)]
+    if placements := [(index, state) for index, state in changes if state.bit_count() == 1]:
+        return reasoner.because(reason, placements, clues, list(dict.fromkeys(cells)))
+    index, state = changes[0]
+    lost = reasoner.states[index] & ~state
+    values = " or ".join(reasoner.value_name(1 << bit) for bit in bits(lost))
+    text = f"{reason}, so {reasoner.names([index])} is not {values}."
+    return Deduction((), text, clues, list(dict.fromkeys(cells)), [(index, lost)])
+
+
+def _one_constraint(reasoner: Reasoner, of_clue: bool) -> Iterator[Deduction]:
+    for premise, changes in reasoner.plain_moves().items():
+        if isinstance(premise.source, Clue) != of_clue:
+            continue
+        if (deduction := reasoner.worded.get(premise)) is None:
+            earlier = [p for index, _ in changes for p in reasoner.marked_by.get(index, ())]
+            premises = [*earlier, premise]
+            reason = f"Nothing else fits {_labels(reasoner, premises)}"
+            cells = premise.condition.cells
+            shown = cells if len(cells) < reasoner.board.size else ()
+            deduction = _deduction(reasoner, reason, changes, premises, shown)
+            reasoner.worded[premise] = deduction
+        yield deduction
+
+
+def _assumptions(reasoner: Reasoner) -> Iterator[Change]:
+    """Cells with few values come first, as refuting one of those tells most."""
+    states = reasoner.states
+    for index in sorted(reasoner.open, key=lambda index: states[index].bit_count()):
+        reasoner.deadline.check()
+        if states[index].bit_count() > 1:
+            yield from ((index, 1 << bit) for bit in bits(states[index]))
+
+
+def _refutation(reasoner: Reasoner, trial: Trial) -> Deduction:
+    index, state = trial.assumed
+    links = trial.leading_links()
+    *steps, broken = premises = [link.premise for link in links]
+    via = f"following {_labels(reasoner, steps)}, " if steps else ""
+    reason = (
+        f"If {reasoner.names([index])} were {reasoner.value_name(state)}, then, "
+        f"{via}{broken.label(reasoner.board)} could not be met"
+    )
+    change = (index, reasoner.states[index] & ~state)
+    cells = (cell for link in links for cell in link.causes)
+    return _deduction(reasoner, reason, [change], premises, cells)._replace(links=links)
+
+
+def _shared_counts(reasoner: Reasoner) -> Iterator[Deduction]:
+    """One count bounds the cells that it shares with another, and so the rest of that other."""
+    states, watchers = reasoner.states, reasoner.premises.watchers
+    tallies = {
+        premise: condition
+        for index in reasoner.open
+        for premise in watchers[index]
+        if isinstance(condition := premise.condition, Tally)
+        and (condition.guard is None or not states[condition.guard[0]] & ~condition.guard[1])
+    }
+    standing = {premise: _still_needed(tally, states) for premise, tally in tallies.items()}
+    for first, (own, least, most) in standing.items():
+        reasoner.deadline.check()
+        for second in dict.fromkeys(p for index, _ in sorted(own) for p in watchers[index]):
+            if second is first or second not in standing:
+                continue
+            theirs, at_least, at_most = standing[second]
+            shared = own & theirs
+            if len(shared) < 2:
+                continue
+            low, high = max(0, least - len(own - shared)), min(len(shared), most)
+            rest = Tally(sorted(theirs - shared), at_least - high, at_most - low)
+            if changes := rest.narrow(states):
+                cells = sorted(index for index, _ in shared)
+                reason = (
+                    f"Of {reasoner.names(cells)}, {low if low == high else f'{low} to {high}'} "
+                    f"must count towards {first.label(reasoner.board)}, "
+                    f"and as many towards {second.label(reasoner.board)}"
+                )
+                yield _deduction(reasoner, reason, changes, [first, second], cells)
+
+
+def _still_needed(tally: Tally, states: Sequence[int]) -> tuple[set[Change], int, int]:
+    """The undecided literals, and the least and most of them that may hold."""
+    sure = sum(not states[index] & ~mask for index, mask in tally.literals)
+    undecided = {(i, mask) for i, mask in tally.literals if states[i] & mask and states[i] & ~mask}
+    return undecided, tally.least - sure, tally.most - sure
+
+
+def _two_constraints(reasoner: Reasoner) -> Iterator[Deduction]:
+    """Pairs of which the named techniques know both are left to those."""
+    yield from _shared_counts(reasoner)
+    watchers, unnamed = reasoner.premises.watchers, reasoner.unnamed
+    for index, state in _assumptions(reasoner) if unnamed else ():
+        for first in watchers[index]:
+            changes = Trial(reasoner.states, index, state).use(first)
+            for second in dict.fromkeys(p for cell, _ in changes for p in watchers[cell]):
+                if second is not first and (first in unnamed or second in unnamed):
+                    trial = Trial(reasoner.states, index, state)
+                    trial.alternate((first, second))
+                    if trial.is_refuted:
+                        yield _refutation(reasoner, trial)
+
+
+def _chain(reasoner: Reasoner, short: bool) -> Iterator[Deduction]:
+    for index, state in _assumptions(reasoner):
+        trial = Trial(reasoner.states, index, state)
+        trial.spread(reasoner.premises.watchers, _SHORT_ROUNDS if short else None)
+        if trial.is_refuted and (not short or len(trial.leading_links()) <= _SHORT_LINKS):
+            yield _refutation(reasoner, trial)
+
+
+GENERAL = (
+    Technique("one clue", 1, partial(_one_constraint, of_clue=True)),
+    Technique("one rule", 1, partial(_one_constraint, of_clue=False)),
+    Technique("two constraints", 2, _two_constraints),
+    Technique("short chain", 3, partial(_chain, short=True)),
+    Technique("long chain", 4, partial(_chain, short=False)),
+)
