@@ -1,4 +1,4 @@
-"""Fit ohno_sat/bands.json: the typical score of the hardest puzzles that need only simple steps.
+"""Fit ohno_sat/hints/bands.json: the typical score of the hardest puzzles that need only simple steps.
 
 For each rule set and size, the median is taken over puzzles that were dug to the end and then
 given back clues until simple steps solve them (for nonograms: random pictures that they solve).
@@ -12,18 +12,19 @@ from pathlib import Path
 from random import Random
 
 import ohno_sat as oh
-from ohno_sat.base.deadline import NEVER
 from ohno_sat.counting.grid_samplers import grid_sampler
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import Ledger, keep_ledger
 
 SWITCHES = ("no_lone_blue", "reds_apart", "blues_connected")
 SPECS = ["ohno" + "".join(map("".join, zip(signs, SWITCHES))) for signs in product("+-", repeat=3)]
 SIDES = (6, 8, 10, 12, 14)
 PUZZLES = 21
+SUDOKU = [108 / 81, 0]  # not fitted: the others are moved from Sudoku's bounds
 
 
 def simple_ledger(puzzle: oh.Puzzle) -> Ledger:
-    return keep_ledger(puzzle.rules.reasoner(puzzle.board, puzzle.clues, NEVER), highest=1)
+    return keep_ledger(reasoner_for(puzzle), highest=1)
 
 
 def simple_score(spec: str, side: int, seed: int) -> float:
@@ -50,8 +51,9 @@ def main() -> None:
         line = statistics.linear_regression(SIDES, [score / n for score, n in zip(medians, SIDES)])
         fits[oh.family(spec).calibration_key] = [round(line.slope, 3), round(line.intercept, 3)]
         print(oh.family(spec), medians, flush=True)
+    fits |= {"sudoku": SUDOKU, "sudoku+tall_boxes": SUDOKU}
     rows = ",\n".join(f"  {json.dumps(spec)}: {fit}" for spec, fit in fits.items())
-    Path(oh.__file__).with_name("bands.json").write_text(f"{{\n{rows}\n}}\n")
+    Path(oh.__file__).parent.joinpath("hints", "bands.json").write_text(f"{{\n{rows}\n}}\n")
 
 
 if __name__ == "__main__":

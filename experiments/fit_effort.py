@@ -10,9 +10,9 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import ohno_sat as oh
-from ohno_sat.base.deadline import NEVER
 from ohno_sat.formats.reading import records
 from ohno_sat.hints.effort import effort_of, moments
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import keep_ledger
 
 WEIGHTS = list(product((0, 0.1, 0.3, 1), (0, 0.003, 0.01, 0.03)))  # naked single, stuck round
@@ -25,7 +25,7 @@ def main() -> None:
     for record in records(parser.parse_args().collection):
         puzzle = record.unwrap()
         start, solution = (
-            puzzle.rules.reasoner(puzzle.board, puzzle.clues, NEVER),
+            reasoner_for(puzzle),
             next(oh.solutions(puzzle)),
         )
         solves = moments(start, solution)

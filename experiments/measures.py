@@ -10,6 +10,7 @@ from pysat.solvers import Solver
 import ohno_sat as oh
 from ohno_sat.counting.analysis import forced_cells
 from ohno_sat.counting.ganak import count_models
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import GUESS, GUESS_TIER, STUCK_COST, keep_ledger
 from ohno_sat.studies.trials import Trial
 
@@ -61,7 +62,7 @@ def ambiguous_play(trial: Trial) -> dict:
     """Play a puzzle with a random number of clues. A choice that no technique makes is free."""
     clues = round(trial.setting.sites * trial.rng.uniform(0.2, 0.6))
     puzzle = trial.puzzle(clues)
-    reasoner = puzzle.rules.reasoner(puzzle.board, puzzle.clues, trial.deadline)
+    reasoner = reasoner_for(puzzle, trial.deadline)
     ledger = keep_ledger(reasoner, solution=trial.grid)
     score = ledger.score - STUCK_COST[GUESS_TIER] * ledger.techniques[GUESS]
     return {"clues": clues, "count": oh.count(puzzle), "score": score}

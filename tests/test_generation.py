@@ -9,6 +9,7 @@ from custom import RedCorner, ThreeColours
 import ohno_sat as oh
 from ohno_sat.base.errors import InputError
 from ohno_sat.hints.bands import BANDS
+from ohno_sat.hints.reasoners import reasoner_for
 
 KINDS = [
     ("ohno", (5, 6)),
@@ -86,9 +87,7 @@ def test_bands(rules, side, band):
     made = oh.generate(rules, side, band=band)
     found = oh.grade(made.puzzle)
     assert made.on_target and found.solved and found.band == band
-    tiers = {
-        t.name: t.tier for t in made.puzzle.rules.reasoner(made.puzzle.board, (), None).techniques
-    }
+    tiers = {t.name: t.tier for t in reasoner_for(made.puzzle).techniques}
     advanced = sum(times for name, times in found.techniques.items() if tiers[name] > 1)
     assert advanced >= {"medium": 1, "hard": 2, "expert": 4}.get(band, 0)
 

@@ -7,15 +7,11 @@ from reference import needs_data, puzzle_of, reference
 from scipy.stats import spearmanr
 
 import ohno_sat as oh
-from ohno_sat.base.deadline import NEVER
+from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import easiest, keep_ledger
 from ohno_sat.studies.trials import cross, draw
 
 DEMO = ".1..\n..1.\n....\n22#2\n"
-
-
-def reasoner_for(puzzle):
-    return puzzle.rules.reasoner(puzzle.board, puzzle.clues, NEVER)
 
 
 def sound_techniques(puzzle, grids, every=1):

@@ -7,12 +7,10 @@ from random import Random
 
 from ohno_sat.base.deadline import OutOfTime
 from ohno_sat.base.grid import Cell, Clue, Grid, Line
-from ohno_sat.counting.methods import count
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
 from ohno_sat.model.puzzle import Puzzle
-from ohno_sat.model.shortcuts import counter_for, settle
-from ohno_sat.results import Exact
+from ohno_sat.model.shortcuts import settle
 from ohno_sat.solving.incremental import Incremental
 
 Candidate = tuple[float, Puzzle]  # how far it misses the target; zero is a hit
@@ -21,14 +19,9 @@ _PATIENCE = 3000
 
 
 def dig_towards(
-    target: Target, grid: Grid, rng: Random, start: Sequence[Clue] = ()
+    target: Target, grid: Grid, offered: Sequence[Clue], rng: Random, start: Sequence[Clue] = ()
 ) -> Iterator[Candidate]:
     """Candidates from one grid. ``start``, if given, is a subset of its clues that is unique."""
-    offered = target.rules.setter_clues(grid)
-    if target.clues is not None and target.clues > len(offered):
-        offered = target.rules.clues_of(grid)
-    if target.max_number is not None:
-        offered = tuple(c for c in offered if max(c.numbers, default=0) <= target.max_number)
     groups = clue_groups(offered, target.shape, target.symmetric)
     patience = None if target.minimal else _PATIENCE
     with Subsets(target.rules, grid, groups, target.deadline, patience=patience) as subsets:
@@ -93,15 +86,14 @@ def _into_band(
 def _with_solutions(target: Target, subsets: Subsets, rng: Random) -> Iterator[Candidate]:
     """Walk: drop a clue while there are too few solutions, add one while there are too many."""
     empty, cap = subsets.puzzle(()), 4 * target.solutions + 4
-    has_counter = counter_for(target.rules, target.board, (), target.deadline, 1) is not None
+    has_counter = target.rules.is_declared
     with nullcontext() if has_counter else Incremental(empty, deadline=target.deadline) as engine:
 
         def measured(kept: set[int]) -> tuple[float, int]:
             target.deadline.check()
             puzzle = subsets.puzzle(kept)
             if engine is None:
-                result = count(puzzle, limit=cap, timeout=target.deadline.remaining)
-                found = result.value if isinstance(result, Exact) else cap
+                found = target.count_up_to(puzzle, cap)
             else:
                 found = sum(1 for _ in islice(engine.solutions(puzzle.clues), cap))
             return target.count_miss(found) + 0.05 * target.clue_miss(subsets.size(kept)), found
@@ -131,7 +123,7 @@ def build_up(target: Target, rng: Random) -> tuple[Grid, list[Clue]]:
     clues: list[Clue] = []
     with Incremental(Puzzle(rules, target.shape), deadline=target.deadline) as engine:
         grid = engine.solve()
-        assert grid is not None
+        assert grid is not None  # a sampler has drawn one
         known: dict[Cell, int] = {}
         while options := [Clue(c, v) for c in board.cells if c not in known for v in board.values]:
             reach = {

@@ -12,13 +12,15 @@ from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.counting.methods import count
 from ohno_sat.families import family
 from ohno_sat.generation.digging import Candidate, build_up, dig_towards
-from ohno_sat.generation.pictures import UNUSABLE, capped, paint_towards
-from ohno_sat.generation.targets import Target
+from ohno_sat.generation.offers import all_clues, usual_clues
+from ohno_sat.generation.pictures import UNUSABLE, capped, eased, paint_towards
+from ohno_sat.generation.targets import UNFINISHED, Target
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact
 
 _GRIDS = 300
+_GRIDS_WITHOUT_VALUES = 20  # in a row that the usual clues fail to fix, before any clue may serve
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def generate(
 
 
 def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
-    rules, draw = target.rules, grid_sampler(target.rules)
+    rules, draw = target.rules, grid_sampler(target.rules, None, target.deadline)
+    failures = 0
     for attempt in range(_GRIDS):
         target.deadline.check()
         grid = draw(target.shape, rng, None)
@@ -93,9 +96,17 @@ def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
             yield from paint_towards(target, grid, rng)
         elif attempt % 4 and not numbered and target.clues and _is_plain(target):
             grid, start = build_up(target, rng)
-            yield from dig_towards(target, grid, rng, start)
+            yield from dig_towards(target, grid, usual_clues(target, grid), rng, start)
+        elif failures >= _GRIDS_WITHOUT_VALUES:
+            grid = capped(target, grid, rng)
+            yield from dig_towards(target, grid, all_clues(target, grid), rng)
         else:
-            yield from dig_towards(target, capped(target, grid, rng), rng)
+            grid = eased(target, capped(target, grid, rng), rng)
+            failures += 1
+            for candidate in dig_towards(target, grid, usual_clues(target, grid), rng):
+                yield candidate
+                if candidate[0] < UNFINISHED:
+                    failures = 0
 
 
 def _is_plain(target: Target) -> bool:

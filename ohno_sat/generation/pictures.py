@@ -1,14 +1,20 @@
-"""Generate by changing the grid itself: for line clues, which all stay, and for capped numbers."""
+"""Generate by changing the grid itself: for line clues, capped numbers and easy bands."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
 
+from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Cell, Grid, entries
+from ohno_sat.constraints.geometry import BLOCK, around
 from ohno_sat.generation.digging import Candidate
+from ohno_sat.generation.offers import usual_clues
 from ohno_sat.generation.targets import Target
+from ohno_sat.hints.bands import is_calibrated
+from ohno_sat.hints.reasoners import reasoner_for
+from ohno_sat.hints.scoring import keep_ledger
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.model.shortcuts import settle
-from ohno_sat.solving.enumeration import solutions
+from ohno_sat.solving.incremental import Incremental
 
 UNUSABLE = 1e9  # a candidate that misses by this much is never returned
 
@@ -30,7 +36,7 @@ def excess(target: Target, grid: Grid) -> int:
 
 
 def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Grid:
-    """Break long runs with the board's first value, where the rules allow it."""
+    """Lower the numbers that pass the cap, by repainting cells where the rules allow it."""
     board, cap = target.board, target.max_number
     if cap is None:
         return grid
@@ -46,6 +52,50 @@ def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Gri
             trial = painted(grid, [(cell, board.values[0])], mirror)
             if target.rules.obeys(trial) and excess(target, trial) < before:
                 grid, too_long = trial, set()
+    if is_calibrated(target.rules, board):  # there, a seed's puzzle must stay as published
+        return grid
+    return _capped_anyhow(target, grid, rng, mirror)
+
+
+def _capped_anyhow(target: Target, grid: Grid, rng: Random, mirror: bool) -> Grid:
+    """A number may count other cells than its own, and any value."""
+    board, left = target.board, excess(target, grid)
+    for cell in rng.sample(board.cells, board.size):
+        for value in board.values if left else ():
+            target.deadline.check()
+            trial = painted(grid, [(cell, value)], mirror)
+            if (after := excess(target, trial)) < left and target.rules.obeys(trial):
+                grid, left = trial, after
+    return grid
+
+
+def eased(target: Target, grid: Grid, rng: Random) -> Grid:
+    """Smooth the picture until all its usual clues together are easy enough for the band.
+
+    A number among like cells is the easiest to use, and a random picture may have none.
+    """
+    if target.band is None or is_calibrated(target.rules, target.board):
+        return grid
+    board = target.board
+
+    def judged(picture: Grid) -> tuple[float, list[int]]:
+        puzzle = Puzzle(target.rules, target.shape, usual_clues(target, picture))
+        reasoner = reasoner_for(puzzle, target.deadline)
+        ledger = keep_ledger(reasoner, min(target.limits.top_tier, 2))
+        if not ledger.finished:
+            return board.size + len(reasoner.open), list(reasoner.open)
+        return ledger.rounds if target.too_hard(ledger) else 0, []
+
+    miss, loose = judged(grid)
+    for _ in range(2 * board.size):
+        if not miss:
+            break
+        cell = board.cells[rng.choice(loose or range(board.size))]
+        value = grid[cell[0]][cell[1]]
+        patch = around(board, board.index(cell), BLOCK)
+        trial = painted(grid, ((board.cells[index], value) for index in patch))
+        if target.rules.obeys(trial) and (outcome := judged(trial))[0] <= miss:
+            grid, (miss, loose) = trial, outcome
     return grid
 
 
@@ -54,8 +104,12 @@ def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate
     board, mirror = target.board, target.symmetric
     if target.band in (None, "beginner", "easy"):  # fuller pictures are easier, and oftener unique
         extra = rng.uniform(0.1, 0.7 if target.band == "beginner" else 0.3)
-        grid = painted(grid, ((c, board.values[1]) for c in board.cells if rng.random() < extra))
-    grid = capped(target, painted(grid, entries(grid), mirror), rng, mirror)
+        fuller = [(cell, board.values[1]) for cell in board.cells if rng.random() < extra]
+        grid = _painted_legally(target, grid, fuller)
+    grid = painted(grid, entries(grid), mirror)
+    if not target.rules.obeys(grid):
+        grid = _mirrored(target, grid, rng)
+    grid = capped(target, grid, rng, mirror)
     miss, puzzle, loose = _judged(target, grid)
     for _ in range(60 + board.size):
         if not excess(target, grid):
@@ -66,10 +120,37 @@ def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate
             for r, c in cells
         )
         trial = painted(grid, flips, mirror)
-        if excess(target, trial) <= excess(target, grid):
+        if excess(target, trial) <= excess(target, grid) and target.rules.obeys(trial):
             outcome = _judged(target, trial)
             if outcome[0] <= miss + 0.05 * rng.random():
                 grid, (miss, puzzle, loose) = trial, outcome
+
+
+def _painted_legally(target: Target, grid: Grid, values: list[tuple[Cell, int]]) -> Grid:
+    """Leaves out the strokes that would break a rule."""
+    if target.rules.obeys(whole := painted(grid, values)):
+        return whole
+    for stroke in values:
+        target.deadline.check()
+        if target.rules.obeys(trial := painted(grid, [stroke])):
+            grid = trial
+    return grid
+
+
+def _mirrored(target: Target, near: Grid, rng: Random) -> Grid:
+    """A legal picture that survives a half turn, and keeps what it can of ``near``."""
+    board = target.board
+    with Incremental(Puzzle(target.rules, target.shape), deadline=target.deadline) as engine:
+        f = engine.formula
+        for cell, opposite in zip(board.cells, reversed(board.cells)):
+            for value in board.values:
+                f.add([-f.variable(cell, value), f.variable(opposite, value)])
+        wanted = [f.variable(*entry) for entry in rng.sample(list(entries(near)), board.size)]
+        while (grid := engine.solve(wanted)) is None:
+            if not wanted:
+                raise InputError(f"no grid that obeys the rules {target.rules} is symmetric")
+            del wanted[len(wanted) // 2 :]
+    return grid
 
 
 def _judged(target: Target, grid: Grid) -> tuple[float, Puzzle, list[Cell]]:
@@ -80,7 +161,7 @@ def _judged(target: Target, grid: Grid) -> tuple[float, Puzzle, list[Cell]]:
     if len(loose) > 150:  # SAT might take very long
         return UNUSABLE + len(loose), puzzle, loose
     limit = 2 if target.solutions == 1 else 4 * target.solutions
-    found = len(list(solutions(puzzle, limit=limit, timeout=deadline.remaining))) if loose else 1
+    found = target.count_up_to(puzzle, limit) if loose else 1
     if target.solutions != 1:
         unknown = UNUSABLE * (found == limit)
         return target.count_miss(found) + unknown, puzzle, loose if found > target.solutions else []

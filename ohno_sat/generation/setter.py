@@ -12,9 +12,9 @@ from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Cell, Clue, Grid, Line, entries, site_names
 from ohno_sat.counting.methods import count
 from ohno_sat.generation.hitting import search_smallest, smallest
+from ohno_sat.generation.offers import with_values
 from ohno_sat.generation.subsets import Subsets, split_clues
 from ohno_sat.model.puzzle import Puzzle
-from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import AtLeast, Count, Exact
 from ohno_sat.solving.conflicts import conflict
 from ohno_sat.solving.enumeration import solutions
@@ -82,21 +82,34 @@ def minimise(
 
 
 def cell_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
-    """The most telling clue that each cell of a solution offers."""
+    """The most telling clue that each cell of a solution offers.
+
+    A number that leaves its cell open comes with the value only where the puzzle gives that.
+    """
     offered = {clue.site: clue for clue in puzzle.rules.clues_of(grid)}
-    return [offered.get(cell, Clue(cell, value)) for cell, value in entries(grid)]
+    clues = (offered.get(cell, Clue(cell, value)) for cell, value in entries(grid))
+    given = {clue.site: clue.value for clue in puzzle.clues if clue.value is not None}
+    return [c._replace(value=given.get(c.site)) if c.value is None else c for c in clues]
 
 
-def _new_clues(puzzle: Puzzle, grid: Grid) -> list[Clue]:
+def _new_clues(puzzle: Puzzle, grid: Grid, told: bool = False) -> list[Clue]:
+    """With ``told``, numbers come with their cells' values. So does one that is there already."""
     present = set(puzzle.clues)
     lines = [clue for clue in puzzle.rules.clues_of(grid) if isinstance(clue.site, Line)]
-    return [clue for clue in (*lines, *cell_clues(puzzle, grid)) if clue not in present]
+    plain = cell_clues(puzzle, grid)
+    cells = (
+        full if told or clue in present else clue
+        for clue, full in zip(plain, with_values(plain, grid))
+    )
+    return [clue for clue in (*lines, *cells) if clue not in present]
 
 
-def _offers(puzzle: Puzzle, grids: list[Grid], deadline: Deadline) -> Iterator[list[Clue]]:
+def _offers(
+    puzzle: Puzzle, grids: list[Grid], deadline: Deadline, told: bool = False
+) -> Iterator[list[Clue]]:
     for grid in grids:
         deadline.check()
-        yield _new_clues(puzzle, grid)
+        yield _new_clues(puzzle, grid, told)
 
 
 def with_clue(puzzle: Puzzle, site: Cell | Line, clue: Clue | None) -> Puzzle:
@@ -116,7 +129,7 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
     """Clues that could be added, each with the solutions that it leaves, fewest first.
 
     Up to 1,000 solutions, every possible clue is ranked. Beyond, the clues of one solution
-    are, for ten seconds at most; a family without a fast counter then gets lower bounds only.
+    are, for ten seconds at most; a family that overrides hooks then gets lower bounds only.
 
     >>> from ohno_sat import parse
     >>> rank_clues(parse(".1."))[0][1].value
@@ -125,7 +138,7 @@ def rank_clues(puzzle: Puzzle, *, timeout: float | None = None) -> list[tuple[Cl
     deadline = Deadline(timeout)
     grids, complete = _listed(puzzle, deadline)
     tally = Counter(clue for offer in _offers(puzzle, grids, deadline) for clue in offer)
-    if complete or counter_for(puzzle.rules, puzzle.board, puzzle.clues, deadline, 1) is None:
+    if complete or not puzzle.rules.is_declared:
         useful = sorted((c for c in tally if tally[c] < len(grids)), key=tally.__getitem__)
         return [(c, Exact(tally[c]) if complete else AtLeast(tally[c], "limit")) for c in useful]
     clues = sorted(_new_clues(puzzle, grids[0]), key=tally.__getitem__)
@@ -154,7 +167,17 @@ def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Re
     grids, complete = _listed(puzzle, deadline)
     if len(grids) == 1:
         return _revision(puzzle, puzzle, 0)
-    offers = list(_offers(puzzle, grids, deadline))
+    found = _repair(puzzle, grids, complete, False, rng, deadline)
+    found = found or _repair(puzzle, grids, complete, True, rng, deadline)
+    assert found is not None  # with every value told, any solution can be singled out
+    return found
+
+
+def _repair(
+    puzzle: Puzzle, grids: list[Grid], complete: bool, told: bool, rng: Random, deadline: Deadline
+) -> Revision | None:
+    """None if even all the clues on offer single out none of the solutions that are tried."""
+    offers = list(_offers(puzzle, grids, deadline, told))
     tally = Counter(clue for offer in offers for clue in offer)
     # A solution with rare clues is the easiest to single out.
     by_rarity = sorted(zip(grids, offers), key=lambda pair: sorted(map(tally.__getitem__, pair[1])))
@@ -167,6 +190,8 @@ def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Re
             with Subsets(
                 puzzle.rules, grid, [[c] for c in offer], deadline, puzzle.clues
             ) as subsets:
+                if not subsets.is_unique(subsets.everything):
+                    continue
                 kept = subsets.dig(subsets.everything if small else subsets.cover(rng), rng)
                 if best is None or len(kept) < len(best.added):
                     best = _revision(puzzle, subsets.puzzle(kept), floor)
@@ -180,6 +205,8 @@ def repair(puzzle: Puzzle, *, seed: int = 0, timeout: float | None = None) -> Re
                 if len(kept) < len(best.added):
                     best = _revision(puzzle, subsets.puzzle(kept), floor)
     if best is None:
+        if deadline.remaining > 0:
+            return None
         raise OutOfTime("no repair within the time limit")
     if complete and len(bounds) == len(grids):
         floor = max(floor, min(bounds))

@@ -8,6 +8,7 @@ from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Clue, Grid, Line, Shape, entries
 from ohno_sat.cnf.solvers import GaveUp
 from ohno_sat.counting.uniqueness import Rivals
+from ohno_sat.generation.offers import with_values
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
@@ -64,7 +65,9 @@ class Subsets:
 
     def broken_by(self, rival: Grid) -> frozenset[int]:
         """The groups that a rival does not meet. Every unique subset keeps one of them."""
-        met = {*self.rules.clues_of(rival), *(Clue(cell, value) for cell, value in entries(rival))}
+        clues = self.rules.clues_of(rival)
+        met = {*clues, *(Clue(cell, value) for cell, value in entries(rival))}
+        met.update(with_values((clue for clue in clues if clue.value is None), rival))
         return frozenset(n for n, group in enumerate(self.groups) if not met.issuperset(group))
 
     def cover(self, rng: Random) -> set[int]:

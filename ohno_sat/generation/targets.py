@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import InputError, at_least, one_of
 from ohno_sat.base.grid import Board, Shape, shape_text
 from ohno_sat.counting.methods import count
@@ -14,6 +14,8 @@ from ohno_sat.hints.scoring import Ledger, keep_ledger
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import AtLeast, Exact
+
+UNFINISHED = 100  # the miss of a puzzle that its band's techniques cannot finish
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,18 @@ class Target:
         return ledger.finished and self.limits.shortfall(ledger) > 0
 
     def band_miss(self, ledger: Ledger) -> float:
-        """Zero inside the band. A puzzle that the band's techniques cannot finish is furthest."""
+        """Zero inside the band."""
         if not ledger.finished:
-            return 100
+            return UNFINISHED
         return self.limits.excess(ledger) + self.limits.shortfall(ledger)
+
+    def count_up_to(self, puzzle: Puzzle, limit: int) -> int:
+        result = count(puzzle, limit=limit, timeout=self.deadline.remaining)
+        if isinstance(result, Exact):
+            return min(result.value, limit)
+        if isinstance(result, AtLeast) and result.stopped_by == "limit":
+            return limit
+        raise OutOfTime("the time limit was reached")
 
     def count_miss(self, found: int) -> float:
         return abs(math.log((found + 0.5) / (self.solutions + 0.5)))

@@ -10,7 +10,7 @@ from ohno_sat.hints.chains import Trial
 from ohno_sat.hints.premises import Premise
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 
-_SHORT_ROUNDS, _SHORT_LINKS = 3, 5  # a chain that a player follows in the head
+_SHORT_ROUNDS, _SHORT_LINKS = 3, 4  # a chain that a player follows in the head
 _MOST_NAMED = 8
 
 
