@@ -1,4 +1,4 @@
-"""Random small puzzles, counted by every method and compared with brute force.
+"""Random small puzzles and rule files, answered by every method and compared with brute force.
 
 The test suite runs a few hundred. For more: python tests/differential.py 100000
 """
@@ -9,11 +9,15 @@ from functools import cache
 from random import Random
 
 import oracle
+from rule_cases import draw_case
+from rule_checks import CHECKS
 
 import ohno_sat as oh
 from ohno_sat.base.workers import core_count, parallel_map
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.cnf.solvers import SOLVERS
+
+BINARY_SHAPES = [(2, 2), (2, 6), (4, 2), (4, 4), (6, 4), (1, 3), (3, 3), (3, 4), (4, 5)]
 
 
 def ohno_case(rng):
@@ -35,7 +39,7 @@ def legal_grids(spec, shape):
 
 def givens_case(rng):
     spec = rng.choice(["sudoku", "binary", "binary-distinct_lines"])
-    shape = (4, 4) if spec == "sudoku" else rng.choice([(2, 2), (2, 6), (4, 2), (4, 4), (6, 4)])
+    shape = (4, 4) if spec == "sudoku" else rng.choice(BINARY_SHAPES)
     empty, grids = oh.Puzzle(oh.family(spec), shape), legal_grids(spec, shape)
     source, share = rng.choice(grids or [None]), rng.uniform(0.05, 0.5)
     givens = {
@@ -59,13 +63,27 @@ def nonogram_case(rng):
     return puzzle, oracle.nonogram_solutions(rows, columns)
 
 
+def compare_rule_file(seed):
+    case = draw_case(Random(seed))
+    try:
+        puzzle = case.puzzle()
+        for check in CHECKS:
+            check(case, puzzle)
+    except Exception as error:
+        error.add_note(f"seed {seed}: {case}")
+        raise
+    return ["rule file", f"{min(len(case.solutions), 2)} solutions"]
+
+
 def compare(seed):
     """Returns what was tried; raises on any disagreement."""
+    if seed % 8 == 7:
+        return compare_rule_file(seed)
     rng = Random(seed)
     (case,) = rng.choices([ohno_case, givens_case, nonogram_case], [6, 2, 1])
     puzzle, expected = case(rng)
     options = {"encoding": rng.choice([*ENCODINGS]), "solver": rng.choice(SOLVERS)}
-    methods = ["auto", *["frontier"] * (case is ohno_case), *["ganak"] * (seed % 10 == 0)]
+    methods = ["auto", "frontier", "ganak"] if seed % 10 == 0 else ["auto", "frontier"]
     place = f"seed {seed}, {puzzle.rules}, {options}:\n{puzzle}"
     assert sorted(oh.solutions(puzzle, **options)) == sorted(expected), place
     for method in methods:

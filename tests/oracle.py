@@ -2,6 +2,9 @@
 
 from itertools import groupby, product
 
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 SWITCHES = ("counts_self", "no_lone_blue", "reds_apart", "blues_connected")
 OHNO_SPECS = [
@@ -92,7 +95,8 @@ def nonogram_solutions(row_clues, column_clues):
 
 def binary_grids(height, width, distinct):
     def fair(line):
-        return 2 * sum(line) == len(line) and all(len(list(run)) < 3 for _, run in groupby(line))
+        balanced = abs(2 * sum(line) - len(line)) <= 1
+        return balanced and all(len(list(run)) < 3 for _, run in groupby(line))
 
     for grid in product(filter(fair, product((0, 1), repeat=width)), repeat=height):
         columns = list(zip(*grid))
@@ -106,3 +110,19 @@ def sudoku_4x4_grids():
     bands = [(a, b) for a in rows for b in rows if len({*a[:2], *b[:2]}) == 4]
     grids = (top + bottom for top in bands for bottom in bands)
     return [grid for grid in grids if all(len(set(column)) == 4 for column in zip(*grid))]
+
+
+def projected_models(dimacs, shape, values=(0, 1)):
+    """The grids of an exported formula: one variable a cell for two values, else one a value."""
+    header = next(line for line in dimacs.splitlines() if line.startswith("c p show"))
+    shown, found = [*map(int, header.split()[3:-1])], []
+    with Solver(bootstrap_with=CNF(from_string=dimacs).clauses) as solver:
+        while solver.solve():
+            true = set(solver.get_model())
+            if len(values) == 2:
+                flat = [values[variable in true] for variable in shown]
+            else:
+                flat = [values[k % len(values)] for k, v in enumerate(shown) if v in true]
+            found.append(tuple(zip(*[iter(flat)] * shape[1], strict=True)))
+            solver.add_clause([-v if v in true else v for v in shown])
+    return sorted(found)

@@ -8,6 +8,7 @@ import pytest
 from ohno_sat import parse
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+RULES = DATA.with_name("rules")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="../shared/data is absent")
 
 

@@ -7,11 +7,11 @@ from random import Random
 import oracle
 import pytest
 from custom import RedCorner, ThreeColours
+from ohno_sat.hints.techniques.balanced_lines import forced_in_line as binary_line
 
 import ohno_sat as oh
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.constraints.conditions.run_placements import forced_in_line as nonogram_line
-from ohno_sat.hints.techniques.balanced_lines import forced_in_line as binary_line
 from ohno_sat.solving.incremental import Incremental
 from ohno_sat.studies.trials import cross, draw
 
@@ -27,6 +27,7 @@ FAMILIES = {
     "ohno": (oh.family("ohno"), lambda: oracle.ohno_solutions(OHNO, BLANK)),
     "kuromasu": (oh.family("kuromasu"), lambda: oracle.ohno_solutions(KUROMASU, BLANK)),
     "binary": (oh.family("binary"), lambda: oracle.binary_grids(6, 4, True)),
+    "odd binary": (oh.family("binary"), lambda: oracle.binary_grids(3, 5, True)),
     "repeats": (oh.family("binary-distinct_lines"), lambda: oracle.binary_grids(4, 4, False)),
     "nonogram": (oh.family("nonogram"), lambda: oracle.all_grids(3, 4)),
     "sudoku": (oh.family("sudoku"), oracle.sudoku_4x4_grids),
@@ -118,6 +119,7 @@ def test_text_and_pictures(name):
     [
         ("binary", (10, 14)),
         ("binary", (6, 4)),
+        ("binary", (7, 9)),
         ("binary-distinct_lines", (2, 8)),
         ("sudoku", (9, 9)),
         ("sudoku+tall_boxes", (6, 6)),
@@ -166,7 +168,8 @@ def test_analysis(name):
 def test_sampling(name):
     for puzzle, legal in cases(name):
         drawn = oh.sample(puzzle, 200)
-        assert set(drawn) == set(legal) if len(legal) < 12 else set(drawn) <= set(legal)
+        assert len(drawn) == (200 if legal else 0)
+        assert set(drawn) <= set(legal) and len(set(drawn)) >= min(len(legal), 11)
 
 
 @every_family

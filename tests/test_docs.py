@@ -42,6 +42,9 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, in_scratch):
             subprocess.run(["sh", "-ec", code], check=True)
         elif kind == "python":
             exec(code, names)
+        elif kind == "toml" and (named := re.match(r"# (\S+\.toml)\n", code)):
+            Path(named[1]).write_text(code, "utf-8")  # a rule file, which later examples may use
+            assert oh.family(named[1]).instructions
         elif kind == "toml":
             assert read_experiment(tomllib.loads(code)).plan
         elif kind == "pycon":

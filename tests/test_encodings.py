@@ -2,8 +2,7 @@ from random import Random
 
 import oracle
 import pytest
-from pysat.formula import CNF
-from pysat.solvers import Solver
+from oracle import projected_models
 
 from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
 from ohno_sat.cnf import connectivity
@@ -19,21 +18,6 @@ def cases(spec, number):
             rng, spec, *rng.choice([(1, 1), (1, 6), (5, 1), (2, 4), (3, 3), (3, 4)])
         )
         yield parse(oracle.text_of(rows), rules=spec), oracle.ohno_solutions(spec, rows)
-
-
-def projected_models(dimacs, shape):
-    """Enumerate exported text with nothing from the package."""
-    shown = next(line for line in dimacs.splitlines() if line.startswith("c p show")).split()[3:-1]
-    found = []
-    with Solver(bootstrap_with=CNF(from_string=dimacs).clauses) as solver:
-        while solver.solve():
-            true = set(solver.get_model())
-            flat = [int(int(variable) in true) for variable in shown]
-            found.append(
-                tuple(tuple(flat[r * shape[1] : (r + 1) * shape[1]]) for r in range(shape[0]))
-            )
-            solver.add_clause([-int(v) if bit else int(v) for v, bit in zip(shown, flat)])
-    return sorted(found)
 
 
 @pytest.mark.parametrize("spec", oracle.OHNO_SPECS)

@@ -1,10 +1,11 @@
 import pytest
-from reference import needs_data, puzzle_of, reference
+from reference import RULES, needs_data, puzzle_of, reference
 
-from ohno_sat import Puzzle, count, family, solutions
+from ohno_sat import Puzzle, count, family, kernel, load, solutions
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.results import Exact, Verdict
 
+NEIGHBOURS = ("canal", "cave", "minesweeper", "mosaic")
 EMPTY = {
     "ohno": [1, 10, 250, 22946, 8222576, 11168045764],
     "kuromasu": [2, 5, 39, 562],
@@ -60,3 +61,28 @@ def test_published_puzzles(pattern):
             assert [puzzle.text(grid) for grid in solutions(puzzle)] == [record["solution"]]
         for rules, number in record.get("solutions_under", {}).items():
             assert count(puzzle_of(record, rules)) == Exact(int(number)), record["id"]
+
+
+@needs_data
+@pytest.mark.parametrize("method", ["auto", "blocking"])
+def test_counts_under_rule_files(method):
+    """The largest need the compiled kernel. A preset must count as its file does."""
+    most = 3000 if method == "blocking" else float("inf") if kernel.COMPILED else 10**6
+    for record in reference("counts-rules.jsonl"):
+        path, expected = RULES / record["rule_file"], int(record["solutions"])
+        specs = [path, path.stem] if path.stem in NEIGHBOURS else [path]
+        for spec in specs if expected < most else ():
+            puzzle = puzzle_of(record, family(spec))
+            assert count(puzzle, method=method) == Exact(expected), record["id"]
+
+
+@needs_data
+@pytest.mark.parametrize("name", NEIGHBOURS)
+def test_published_neighbours_are_unique_under_the_preset_and_under_its_file(name):
+    for record in reference(f"neighbours/{name}.jsonl"):
+        puzzle = puzzle_of(record)
+        for same in (puzzle, puzzle_of(record, family(RULES / f"{name}.toml"))):
+            assert [same.text(grid) for grid in solutions(same)] == [record["solution"]]
+        assert count(puzzle) == Exact(1), record["id"]
+        if "url" in record:
+            assert load(record["url"]) == puzzle

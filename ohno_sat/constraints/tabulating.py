@@ -94,7 +94,18 @@ def from_steps(
     scored: bool,
 ) -> Machine:
     """``step(state, value)`` gives the next state or None; if ``scored``, also the points."""
-    states, numbers = [start], {start: 0}
+    states: list[Hashable] = []
+    numbers: dict[Hashable, int] = {}
+
+    def number(state: Hashable) -> int:
+        try:
+            if numbers.setdefault(state, len(states)) == len(states):
+                states.append(state)
+        except TypeError:
+            raise InputError(f"a state must be hashable, not {excerpt(state)}") from None
+        return numbers[state]
+
+    number(start)
     moves, scores = [], []
     for state in states:
         row, points = [], []
@@ -105,12 +116,7 @@ def from_steps(
                     raise InputError(f"step must return (state, points), not {excerpt(after)}")
                 points.append(_score(after[1]))
                 after = after[0]
-            try:
-                if after is not None and numbers.setdefault(after, len(states)) == len(states):
-                    states.append(after)
-            except TypeError:
-                raise InputError(f"a state must be hashable, not {excerpt(after)}") from None
-            row.append(DEAD if after is None else numbers[after])
+            row.append(DEAD if after is None else number(after))
         moves.append((*row, numbers[state]))  # a missing cell changes nothing
         scores.append((*points, 0))
         if len(states) > MAX_MACHINE_STATES:

@@ -84,7 +84,8 @@ def _from_spec(spec: str) -> Family:
 def _switched(rules: Family, changes: str, spec: str) -> Family:
     changes = re.sub(r"\s+", "", changes)
     # A rule's name may hold a hyphen, so the known names are tried first, the longest ahead.
-    known = {name.lower(): name for name in sorted(rules.switch_settings, key=len, reverse=True)}
+    longest_first = sorted(rules.switch_settings, key=len, reverse=True)
+    known = {"".join(name.lower().split()): name for name in longest_first}
     names = "".join(f"{re.escape(name)}(?![^+-])|" for name in known)
     try:
         for sign, name in re.findall(rf"([+-])({names}[^+-]*)", changes.lower()):
@@ -101,7 +102,8 @@ def _from_file(folder: Path | None, name: str, depth: int) -> Family:
         raise InputError(f"rules {excerpt(name)}: stored rules cannot refer to a file")
     path = folder / name
     try:
-        table = {"name": re.sub(r"[^\w.-]+", "-", path.stem), **read_table(path)}
+        stem = re.sub(r"[^\w.-]+", "-", path.stem).strip(".-")[:80]
+        table = {"name": stem or "variant", **read_table(path)}
         variant = from_data(table, partial(family_in, path.parent, depth=depth + 1))
     except InputError as error:
         in_a_circle = "extends itself" in str(error) and depth

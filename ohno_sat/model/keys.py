@@ -1,6 +1,6 @@
 """Take values out of a rule file's table, and name the key whenever one is wrong."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -9,6 +9,7 @@ from ohno_sat.base.limits import MAX_REACH, MAX_STEPS
 from ohno_sat.constraints.geometry import NAMED_REGIONS, NAMED_STEPS, Region, Steps
 
 T = TypeVar("T")
+UNNAMED = "unnamed"  # a rule from Python holds its kind here, from which a name can be made
 
 
 @contextmanager
@@ -30,7 +31,13 @@ class Keys:
 
     def only(self, *known: str) -> None:
         for key in self._table:
-            one_of(key, known, "key")
+            if key != UNNAMED:
+                one_of(key, dict.fromkeys(known), "key")
+
+    def refuse(self, misplaced: Iterable[str], advice: str) -> None:
+        for key in misplaced:
+            if key in self._table:
+                raise InputError(f"{key}: {advice}")
 
     def one(self, *kinds: str) -> str:
         """The one of these keys that is present."""
@@ -88,19 +95,28 @@ def listed(read: Callable[[Any], T], most: int, fewest: int = 1) -> Callable[[An
 
 
 def steps(value: Any) -> Steps:
+    return tuple(dict.fromkeys(steps_as_listed(value)))
+
+
+def steps_as_listed(value: Any) -> Steps:
+    """With any repeats, since a function takes an argument for each."""
     if isinstance(value, str):
         return NAMED_STEPS[one_of(value, NAMED_STEPS, "steps")]
 
     def step(pair: Any) -> tuple[int, int]:
+        if isinstance(pair, str):
+            raise InputError(
+                f"a list holds steps, not {excerpt(pair)}; write one rule for each name"
+            )
         if not isinstance(pair, list | tuple) or len(pair) != 2:
             raise _expected("a step such as [1, 0]", pair)
         down, right = map(whole(-MAX_REACH, MAX_REACH), pair)
         return down, right
 
-    return tuple(dict.fromkeys(listed(step, MAX_STEPS)(value)))
+    return listed(step, MAX_STEPS)(value)
 
 
-def region(value: Any) -> Region:
+def region(value: Any, read_steps: Callable[[Any], Steps] = steps) -> Region:
     if isinstance(value, str):
         one_of(value, [*NAMED_REGIONS, *NAMED_STEPS], "region")
-    return value if isinstance(value, str) and value in NAMED_REGIONS else steps(value)
+    return value if isinstance(value, str) and value in NAMED_REGIONS else read_steps(value)

@@ -106,5 +106,5 @@ def number_machine(
 
 def _tabulated(called: Callable[..., Any], over: Where, scored: bool) -> Data:
     with keys.under("over"):
-        steps = keys.steps(over)
+        steps = keys.steps_as_listed(over)
     return {"machine": partial(from_function, called, steps=steps, scored=scored), "over": steps}

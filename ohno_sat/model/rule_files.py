@@ -12,7 +12,7 @@ from ohno_sat.base.grid import Board
 from ohno_sat.base.limits import MAX_DOCUMENT_CHARS, MAX_RULES, MAX_VALUES
 from ohno_sat.constraints.kinds import CellNumber, Data
 from ohno_sat.model.family import Family
-from ohno_sat.model.keys import Keys, listed, text, truth, under, whole
+from ohno_sat.model.keys import UNNAMED, Keys, listed, text, truth, under, whole
 from ohno_sat.model.rule_tables import read_clue, read_rule
 from ohno_sat.model.variant import VERSION, Variant
 
@@ -47,6 +47,7 @@ def from_data(
     keys = Keys(table)
     if keys.get("version", whole(1, 10**6), 1) > VERSION:
         raise InputError("version: written for a later ohno-sat; please upgrade")
+    keys.refuse(("forbid", "different", "connected"), "this key belongs under [[rule]]")
     keys.only(*_KEYS.split())
     base, symbols = keys.get("extends", resolve), keys.get("values", _symbols, ())
     if base is None and not symbols:
@@ -71,14 +72,22 @@ def from_data(
             rule = read_rule(Keys(entry), boards)
             rule = replace(rule, name=_switch_name(Keys(entry), variant))
         variant = replace(variant, own_rules=(*variant.own_rules, rule))
-    variant = replace(
-        variant, own_clue=keys.get("clue", lambda clue: read_clue(Keys(clue), boards))
-    )
+    variant = replace(variant, own_clue=keys.get("clue", lambda clue: _clue(clue, boards)))
     _check_symbols(variant, boards[0])
-    with under("switches"):
-        for name, on in keys.get("switches", lambda t: Keys(t) and t, {}).items():
-            variant = variant.with_switch(name, truth(on))
+    return keys.get("switches", lambda settings: _switched(variant, settings), variant)
+
+
+def _switched(variant: Variant, settings: Any) -> Variant:
+    keys = Keys(settings)
+    for name in settings:
+        variant = variant.with_switch(name, keys.need(name, truth))
     return variant
+
+
+def _clue(value: Any, boards: list[Board]) -> CellNumber:
+    if isinstance(value, list):
+        raise InputError("numbers have one meaning; begin it with [clue], in single brackets")
+    return read_clue(Keys(value), boards)
 
 
 def _tables(value: Any) -> tuple[Any, ...]:
@@ -88,16 +97,18 @@ def _tables(value: Any) -> tuple[Any, ...]:
 
 
 def _name(value: Any) -> str:
-    if not re.fullmatch(r"\w[\w .'+-]{0,79}", text(value)):
-        raise InputError(f"{excerpt(value)} is not a name of up to 80 letters, digits, _ . + or -")
+    if not re.fullmatch(r"\w.{0,79}", text(value)) or not value.isprintable():
+        raise InputError(
+            f"{excerpt(value)} is not a name: start with a letter or digit, and keep to 80 characters"
+        )
     return str(value)
 
 
 def _switch_name(keys: Keys, variant: Variant) -> str:
     """A rule from Python may leave its name to be made from its kind."""
     taken = {name.lower() for name in variant.switch_settings}
-    if "name" not in keys and "unnamed" in keys:
-        kind = keys.need("unnamed", _name)
+    if "name" not in keys and UNNAMED in keys:
+        kind = keys.need(UNNAMED, _name)
         return next(n for n in (kind, *(f"{kind}_{k}" for k in range(2, 10**4))) if n not in taken)
     name = keys.need("name", _name)
     if name.lower() in taken:

@@ -22,7 +22,7 @@ from ohno_sat.constraints.kinds import CellNumber, Rule
 from ohno_sat.constraints.machine import DEAD, Accepted, Machine, Scored
 from ohno_sat.constraints.sees import Sees
 from ohno_sat.constraints.tabulating import TooLarge
-from ohno_sat.model.keys import Keys, listed, region, steps, text, truth, whole
+from ohno_sat.model.keys import Keys, listed, region, steps, steps_as_listed, text, truth, whole
 
 _RULE_KEYS = {
     "forbid": ("turned",),
@@ -32,20 +32,22 @@ _RULE_KEYS = {
     "machine": ("over",),
 }
 _CLUE_KEYS = {"sees": ("along",), "count": ("over",), "machine": ("over", "along")}
+_FILE_KEYS = ("extends", "values", "wrap", "names", "look", "switches")
 _AMOUNT = whole(0, MAX_SIDE**2)
 
 
 def _kind(keys: Keys, kinds: dict[str, tuple[str, ...]], *shared: str) -> str:
     keys.only(*shared, *kinds, *(key for own in kinds.values() for key in own))
     kind = keys.one(*kinds)
-    for key in (key for own in kinds.values() for key in own if key not in kinds[kind]):
-        if key in keys:
-            raise InputError(f"{key}: this key does not go with {kind}")
+    foreign = (key for own in kinds.values() for key in own if key not in kinds[kind])
+    keys.refuse(foreign, f"this key does not go with {kind}")
     return kind
 
 
 def read_rule(keys: Keys, boards: list[Board]) -> Rule:
-    kind = _kind(keys, _RULE_KEYS, "name", "description", "unnamed")
+    keys.refuse(_FILE_KEYS, "this key belongs above the first [[rule]] or [clue]")
+    keys.refuse(("sees", "along", "on", "plus"), "this belongs under [clue], or in Python in clue=")
+    kind = _kind(keys, _RULE_KEYS, "name", "description")
     value = partial(_value, boards[0])
     rule: Rule
     if kind == "forbid":
@@ -59,12 +61,13 @@ def read_rule(keys: Keys, boards: list[Board]) -> Rule:
     elif kind == "connected":
         rule = Connected(keys.need(kind, value), keys.get("through_border", truth, False))
     else:
-        over = keys.need("over", region)
+        over = keys.need("over", partial(region, read_steps=steps_as_listed))
         rule = Accepted(keys.need(kind, partial(_machine, boards)), over)
     return replace(rule, description=keys.get("description", text, ""))
 
 
 def read_clue(keys: Keys, boards: list[Board]) -> CellNumber:
+    keys.refuse(_FILE_KEYS, "this key belongs above the first [[rule]] or [clue]")
     kind = _kind(keys, _CLUE_KEYS, "description", "on", "plus")
     value = partial(_value, boards[0])
     meaning: CellNumber
@@ -74,7 +77,7 @@ def read_clue(keys: Keys, boards: list[Board]) -> CellNumber:
         meaning = CountsAround(keys.need(kind, value), keys.need("over", steps))
     else:
         where = keys.one("over", "along")
-        own_steps = keys.need(where, steps)
+        own_steps = keys.need(where, steps_as_listed)
         meaning = Scored(keys.need(kind, partial(_machine, boards)), own_steps, where == "along")
     return replace(
         meaning,
@@ -89,6 +92,8 @@ def _value(board: Board, value: Any) -> str:
     word = str(value) if type(value) is int else value
     if word in board.names and word not in board.symbols:
         return board.symbols[board.names.index(word)]
+    if isinstance(word, str) and word not in board.symbols and word.swapcase() in board.symbols:
+        return word.swapcase()  # as in native text
     return one_of(word, board.symbols, "value")
 
 

@@ -1,0 +1,51 @@
+"""Hypothesis draws rule files and boards, and every back end must agree with brute force."""
+
+import json
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from rule_cases import cases, draw_case
+from rule_checks import CHECKS, some_grids
+
+from ohno_sat.display.web.assets import asset
+from ohno_sat.display.web.payload import puzzle_json
+
+
+@settings(max_examples=80, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck])
+@given(cases)
+def test_every_back_end_agrees_with_brute_force(case):
+    puzzle = case.puzzle()
+    for check in CHECKS:
+        check(case, puzzle)
+
+
+@cache
+def seeded_cases():
+    return [draw_case(Random(seed)) for seed in range(150)]
+
+
+@pytest.mark.parametrize("least,what", [(110, "solvable"), (15, "unique"), (50, "numbers")])
+def test_the_drawn_cases_are_worth_comparing(least, what):
+    found = Counter()
+    for case in seeded_cases():
+        found["solvable"] += bool(case.solutions)
+        found["unique"] += len(case.solutions) == 1
+        found["numbers"] += any(clue.numbers for clue in case.puzzle().clues)
+    assert found[what] >= least
+
+
+def test_the_pages_checker_agrees_with_brute_force(tab):
+    tab.add_script_tag(content=asset("dom.js", "rules.js"))
+    script = """text => {
+        const [puzzle, grids] = JSON.parse(text);
+        return grids.map(values => faultsOf(puzzle, values).length === 0);
+    }"""
+    for case in seeded_cases():
+        puzzle = case.puzzle()
+        givens = puzzle.givens.items()  # the page does not let a player change them
+        grids = [g for g in some_grids(case) if all(g[r][c] == v for (r, c), v in givens)]
+        question = json.dumps([puzzle_json(puzzle), [sum(grid, ()) for grid in grids]])
+        assert tab.evaluate(script, question) == [grid in case.solutions for grid in grids], case
