@@ -19,8 +19,8 @@ RED, BLUE, EMPTY, INK, PAPER, MARK = (
 
 class Tile(NamedTuple):
     value: int | None
-    label: str
-    given: bool
+    number: str  # as printed, or empty
+    given: bool  # whether a clue states the value
 
 
 @dataclass(frozen=True)
@@ -39,20 +39,29 @@ class Scene:
         return above, left
 
 
+def dark_value(board: Board) -> int:
+    """The value that is drawn shaded, or as a red disc: the one written ``#``, if any is."""
+    if "#" in board.symbols:
+        return board.values[board.symbols.index("#")]
+    return board.values[0 if board.look == "discs" else -1]
+
+
+def has_margins(puzzle: Puzzle) -> bool:
+    """A subclass may have clues on lines without declaring a meaning for them."""
+    return puzzle.rules.has_line_clues or any(isinstance(c.site, Line) for c in puzzle.clues)
+
+
 def scene_of(puzzle: Puzzle, grid: PartialGrid | None = None) -> Scene:
     """The puzzle, with the values of ``grid`` filled in."""
     board = puzzle.board
-
-    def label(value: int | None) -> str:
-        return board.symbol(value) if value is not None and board.look == "symbols" else ""
-
     values = [None] * board.size if grid is None else [value for row in grid for value in row]
-    tiles = [Tile(value, label(value), False) for value in values]
+    tiles = [Tile(value, "", False) for value in values]
     margins = {}
     for site, value, numbers in puzzle.clues:
         if isinstance(site, Line):
             margins[site] = [str(number) for number in numbers or (0,)]
         else:
-            text = " ".join(map(str, numbers)) or label(value)
-            tiles[board.index(site)] = Tile(value, text, True)
+            index = board.index(site)
+            held = values[index] if value is None else value
+            tiles[index] = Tile(held, " ".join(map(str, numbers)), value is not None)
     return Scene(board, tiles, margins)

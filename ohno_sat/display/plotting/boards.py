@@ -11,16 +11,29 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 
-from ohno_sat.base.grid import Cell, PartialGrid, entries
+from ohno_sat.base.grid import Board, Cell, PartialGrid, entries
+from ohno_sat.constraints.kinds import CellNumber
 from ohno_sat.display.plotting.figures import axes_or_new, new_figure
-from ohno_sat.display.scene import BLUE, EMPTY, INK, MARK, PAPER, RED, Scene, scene_of
+from ohno_sat.display.scene import (
+    BLUE,
+    EMPTY,
+    INK,
+    MARK,
+    PAPER,
+    RED,
+    Scene,
+    dark_value,
+    has_margins,
+    scene_of,
+)
 from ohno_sat.model.puzzle import Puzzle, require_fit
 
 Point = tuple[float, float]  # (row, column), like a cell
 
 _MARGIN_STEP = 0.72
 _ENTRY = "#0a6aa8"
-_DISC = Path.circle(radius=0.45)
+_FAINT = "#8a8f96"
+_DISC, _RING, _DOT = (Path.circle(radius=radius) for radius in (0.45, 0.4, 0.07))
 
 
 def rectangle(width: float, height: float) -> Path:
@@ -58,10 +71,16 @@ def write(
     stamp(ax, shapes, facecolors=colour, zorder=4)
 
 
+def _padding(board: Board) -> float:
+    """Around the board, in cells. A torus needs room for its arrows."""
+    return 0.4 if board.wrap else 0.15
+
+
 def extent(puzzle: Puzzle) -> tuple[float, float]:
     """Width and height of the drawing, in cells."""
     above, left = scene_of(puzzle).margin_size
-    return puzzle.shape[1] + left * _MARGIN_STEP + 0.3, puzzle.shape[0] + above * _MARGIN_STEP + 0.3
+    (height, width), padding = puzzle.shape, 2 * _padding(puzzle.board)
+    return width + left * _MARGIN_STEP + padding, height + above * _MARGIN_STEP + padding
 
 
 def figure_size(puzzle: Puzzle) -> tuple[float, float]:
@@ -73,8 +92,9 @@ def figure_size(puzzle: Puzzle) -> tuple[float, float]:
 def frame(ax: Axes, scene: Scene, title: str | None) -> None:
     height, width = scene.board.shape
     above, left = scene.margin_size
-    ax.set_xlim(-0.65 - left * _MARGIN_STEP, width - 0.35)
-    ax.set_ylim(height - 0.35, -0.65 - above * _MARGIN_STEP)
+    edge = 0.5 + _padding(scene.board)
+    ax.set_xlim(-edge - left * _MARGIN_STEP, width - 1 + edge)
+    ax.set_ylim(height - 1 + edge, -edge - above * _MARGIN_STEP)
     ax.set_aspect("equal")
     ax.set_axis_off()
     if title:
@@ -82,41 +102,83 @@ def frame(ax: Axes, scene: Scene, title: str | None) -> None:
     labels = []
     for line, numbers in scene.margins.items():
         for back, number in enumerate(reversed(numbers)):
-            offset = -0.95 - back * _MARGIN_STEP
+            offset = -edge - 0.3 - back * _MARGIN_STEP
             at = (line.index, offset) if line.axis == "row" else (offset, line.index)
             labels.append((number, at))
     write(ax, labels, INK, bold=False, size=0.5)
+    if scene.board.wrap:
+        _draw_joins(ax, height, width)
+
+
+def _draw_joins(ax: Axes, height: int, width: int) -> None:
+    """A dashed border, and an arrow that leaves through each side."""
+    row, column = (height - 1) / 2, (width - 1) / 2
+    border = [(rectangle(width + 0.08, height + 0.08), (row, column))]
+    stamp(ax, border, facecolors="none", edgecolors=INK, linewidths=1.1, linestyles="--", zorder=3)
+    arrows = []
+    for down, right in ((0, -1), (0, 1), (-1, 0), (1, 0)):
+        tip, wing = np.multiply((right, down), 0.22), np.multiply((down, right), 0.17)
+        at = (row + down * (height / 2 + 0.13), column + right * (width / 2 + 0.13))
+        arrows.append((Path([wing, tip, -wing, wing], closed=True), at))
+    stamp(ax, arrows, facecolors=INK)
+
+
+def _write_numbers(ax: Axes, scene: Scene) -> None:
+    dark, tiles = dark_value(scene.board), list(zip(scene.tiles, scene.board.cells))
+    write(ax, ((tile.number, cell) for tile, cell in tiles if tile.value != dark), INK)
+    write(ax, ((tile.number, cell) for tile, cell in tiles if tile.value == dark), PAPER)
 
 
 def _draw_discs(ax: Axes, scene: Scene) -> None:
     tiles = list(zip(scene.tiles, scene.board.cells))
-    red = scene.board.values[0]
+    red = dark_value(scene.board)
     fills = [
         EMPTY if tile.value is None else RED if tile.value == red else BLUE for tile, _ in tiles
     ]
     stamp(ax, ((_DISC, cell) for _, cell in tiles), facecolors=fills)
     undecided = ((_DISC, cell) for tile, cell in tiles if tile.value is None)
     stamp(ax, undecided, facecolors="none", edgecolors="#a9adb3", linewidths=0.5)  # survives print
-    stamp(ax, ((RED_BAR, cell) for tile, cell in tiles if tile.value == red), facecolors=PAPER)
-    write(ax, ((tile.label, cell) for tile, cell in tiles), INK)
+    bars = ((RED_BAR, cell) for tile, cell in tiles if tile.value == red and not tile.number)
+    stamp(ax, bars, facecolors=PAPER)
+    _write_numbers(ax, scene)
 
 
-def _draw_squares(ax: Axes, scene: Scene, has_grid: bool) -> None:
-    board = scene.board
-    tiles = list(zip(scene.tiles, board.cells))
+def _draw_shading(ax: Axes, scene: Scene, puzzle: Puzzle) -> None:
+    """While any cell is undecided, the cells known to be unshaded carry a mark."""
+    dark, tiles = dark_value(scene.board), list(zip(scene.tiles, scene.board.cells))
     square = rectangle(1, 1)
-    if board.look == "shading":
-        filled = [cell for tile, cell in tiles if tile.value == board.values[-1]]
-        stamp(ax, ((square, cell) for cell in filled), facecolors=INK)
-        unfinished = any(tile.value is None for tile in scene.tiles)
-        known_empty = [cell for tile, cell in tiles if tile.value == board.values[0] and unfinished]
-        write(ax, (("×", cell) for cell in known_empty), "#8a8f96", bold=False)
+    stamp(ax, ((square, cell) for tile, cell in tiles if tile.value == dark), facecolors=INK)
+    _write_numbers(ax, scene)
+    if all(tile.value is not None for tile in scene.tiles):
+        return
+    unshaded = [(tile, cell) for tile, cell in tiles if tile.value not in (None, dark)]
+    plain = [cell for tile, cell in unshaded if not tile.number]
+    if has_margins(puzzle):
+        write(ax, (("×", cell) for cell in plain), _FAINT, bold=False)
     else:
-        if has_grid:
-            stamp(ax, ((square, cell) for tile, cell in tiles if tile.given), facecolors=EMPTY)
-        write(ax, ((tile.label, cell) for tile, cell in tiles if tile.given), INK, size=0.6)
-        entered = ((tile.label, cell) for tile, cell in tiles if not tile.given)
-        write(ax, entered, _ENTRY, bold=False, size=0.6)
+        stamp(ax, ((_DOT, cell) for cell in plain), facecolors=_FAINT)
+    meaning = puzzle.rules.number_meaning
+    if isinstance(meaning, CellNumber) and meaning.on is None:  # otherwise the number says so
+        rings = ((_RING, cell) for tile, cell in unshaded if tile.number)
+        stamp(ax, rings, facecolors="none", edgecolors=_FAINT, linewidths=0.9)
+
+
+def _draw_symbols(ax: Axes, scene: Scene, has_grid: bool) -> None:
+    """A number stands in the corner, which leaves room for its cell's symbol."""
+    board, square = scene.board, rectangle(1, 1)
+    tiles = list(zip(scene.tiles, board.cells))
+    if has_grid:
+        stamp(ax, ((square, cell) for tile, cell in tiles if tile.given), facecolors=EMPTY)
+    for given, colour in ((True, INK), (False, _ENTRY)):
+        held = [(tile, at) for tile, at in tiles if tile.value is not None and tile.given == given]
+        alone = ((board.symbol(tile.value), at) for tile, at in held if not tile.number)
+        write(ax, alone, colour, bold=given, size=0.6)
+        beside = ((board.symbol(t.value), (r + 0.15, c + 0.15)) for t, (r, c) in held if t.number)
+        write(ax, beside, colour, bold=given, size=0.48)
+    write(ax, ((tile.number, (r - 0.27, c - 0.24)) for tile, (r, c) in tiles), INK, size=0.36)
+
+
+def _draw_lines(ax: Axes, board: Board) -> None:
     height, width = board.shape
     box_height, box_width = board.box or board.shape
     rules = [
@@ -127,6 +189,8 @@ def _draw_squares(ax: Axes, scene: Scene, has_grid: bool) -> None:
         ([(c - 0.5, -0.5), (c - 0.5, height - 0.5)], c % box_width == 0 or c == width)
         for c in range(width + 1)
     ]
+    if board.wrap:  # its border is dashed instead
+        rules = rules[1:height] + rules[height + 2 : -1]
     for heavy, colour, weight in ((False, "#a9adb3", 0.5), (True, INK, 1.3)):
         segments = [segment for segment, is_heavy in rules if is_heavy == heavy]
         lines = LineCollection(segments, colors=colour, linewidths=weight, capstyle="projecting")
@@ -155,7 +219,11 @@ def plot(
     if scene.board.look == "discs":
         _draw_discs(ax, scene)
     else:
-        _draw_squares(ax, scene, solution is not None)
+        if scene.board.look == "shading":
+            _draw_shading(ax, scene, puzzle)
+        else:
+            _draw_symbols(ax, scene, solution is not None)
+        _draw_lines(ax, scene.board)
     outline = rectangle(0.96, 0.96)
     frames = ((outline, cell) for cell in marked)
     stamp(ax, frames, facecolors="none", edgecolors=MARK, linewidths=2.2, zorder=5)

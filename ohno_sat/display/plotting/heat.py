@@ -1,18 +1,19 @@
-"""Draw how often each cell is blue."""
+"""Draw how often each cell holds one of two values."""
 
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import entries, rows_of
 from ohno_sat.counting.analysis import Analysis
-from ohno_sat.display.plotting.boards import RED_BAR, figure_size, frame, stamp, write
+from ohno_sat.display.plotting.boards import RED_BAR, Point, figure_size, frame, stamp, write
 from ohno_sat.display.plotting.figures import axes_or_new
-from ohno_sat.display.scene import BLUE, INK, PAPER, RED, scene_of
+from ohno_sat.display.scene import BLUE, INK, PAPER, RED, dark_value, scene_of
 from ohno_sat.results import Exact
 
 
 def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """A heat map of the share of solutions in which each cell is blue.
+    """A heat map of the share of solutions in which each cell is blue, or shaded.
 
     Clues are bold; undecided cells show their percentage; a bar marks a certain red.
 
@@ -25,19 +26,39 @@ def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None =
         raise InputError("a heat map needs a two-valued puzzle with solutions, counted per cell")
     width, height = figure_size(puzzle)
     ax = axes_or_new(ax, width + 1.2, max(height, 2))
-    shares = [[blues / total.value for blues in row] for row in analysis.blue_counts]
-    colours = LinearSegmentedColormap.from_list("red to blue", [RED, PAPER, BLUE])
-    image = ax.imshow(shares, cmap=colours, vmin=0, vmax=1)
-    scene = scene_of(puzzle)
+    board, scene = puzzle.board, scene_of(puzzle)
+    dark, shown, ramp = dark_value(board), board.values[1], [RED, PAPER, BLUE]
+    if board.look == "shading":
+        shown, ramp = dark, [PAPER, INK]
+    elif board.look == "discs" and shown == dark:
+        shown = board.values[0]
+    counts = {
+        cell: seconds if shown == board.values[1] else total.value - seconds
+        for cell, seconds in entries(analysis.blue_counts)
+    }
+    shares = {cell: count / total.value for cell, count in counts.items()}
+    colours = LinearSegmentedColormap.from_list("shares", ramp)
+    image = ax.imshow(rows_of([*shares.values()], board.shape[1]), cmap=colours, vmin=0, vmax=1)
     frame(ax, scene, title)
-    name = puzzle.board.name(puzzle.board.values[1])
-    ax.figure.colorbar(image, ax=ax, shrink=0.8, label=f"share of solutions: {name}")
-    counts = {(r, c): analysis.blue_counts[r][c] for r, c in puzzle.board.cells}
-    write(ax, zip((tile.label for tile in scene.tiles), puzzle.board.cells), INK)
-    undecided = [(r, c) for (r, c), blues in counts.items() if 0 < blues < total.value]
-    percent = ((str(min(99, max(1, round(100 * shares[r][c])))), (r, c)) for r, c in undecided)
-    write(ax, percent, INK, bold=False, size=0.32)
-    if puzzle.board.look == "discs":
-        bars = ((RED_BAR, cell) for cell, blues in counts.items() if not blues)
-        stamp(ax, bars, facecolors=PAPER)
+    ax.figure.colorbar(image, ax=ax, shrink=0.8, label=f"share of solutions: {board.name(shown)}")
+    clues: dict[str, list[tuple[str, Point]]] = {INK: [], PAPER: []}
+    percentages: dict[str, list[tuple[str, Point]]] = {INK: [], PAPER: []}
+    bars = []
+    for tile, ((r, c), share) in zip(scene.tiles, shares.items()):
+        ink = PAPER if board.look == "shading" and share > 0.55 else INK
+        clue = tile.number
+        if not clue and tile.given and board.look == "symbols":
+            clue = board.symbol(tile.value)
+        undecided = 0 < counts[r, c] < total.value
+        apart = 0.2 if clue and undecided else 0
+        clues[ink].append((clue, (r - apart, c)))
+        if undecided:
+            percent = min(99, max(1, round(100 * share)))
+            percentages[ink].append((str(percent), (r + 1.3 * apart, c)))
+        elif board.look == "discs" and not counts[r, c] and not clue:
+            bars.append((RED_BAR, (r, c)))
+    for ink in (INK, PAPER):
+        write(ax, clues[ink], ink)
+        write(ax, percentages[ink], ink, bold=False, size=0.32)
+    stamp(ax, bars, facecolors=PAPER)
     return ax

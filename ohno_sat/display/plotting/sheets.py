@@ -53,7 +53,7 @@ def _rows(puzzles: Sequence[Puzzle], usual: float) -> Iterator[list[_Slot]]:
     left = 0.0
     for number, puzzle in enumerate(puzzles):
         width, height = extent(puzzle)
-        cell = usual * (0.7 if puzzle.board.look == "shading" else 1)  # no digit has to fit
+        cell = usual * (0.7 if puzzle.rules.has_line_clues else 1)  # no digit has to fit
         half = (_WIDTH - _GAP) / 2 / width  # shrink a little, if two then fit side by side
         scale = min(half if 0.75 * cell < half < cell else cell, _WIDTH / width, 205 / height)
         taken = max(_NARROWEST, width * scale)

@@ -13,18 +13,22 @@ class BoardView {
       el("div", { role: n < puzzle.height ? "rowheader" : "columnheader", class: "ohno-margin" }),
     );
     const { height, width } = puzzle,
-      lined = puzzle.look === "shading";
+      lined = puzzle.has_line_clues;
     const row = (...cells) => el("div", { role: "row" }, ...cells);
     const rows = range(height).map((r) =>
       row(...(lined ? [this.margins[r]] : []), ...this.cells.slice(r * width, (r + 1) * width)),
     );
     if (lined) rows.unshift(row(el("div"), ...this.margins.slice(height)));
-    const label = `${puzzle.rules} board, ${height} by ${width}`;
+    const joined = puzzle.wrap ? ", opposite edges joined" : "";
+    const label = `${puzzle.rules} board, ${height} by ${width}${joined}`;
     this.grid = el(
       "div",
       { role: "grid", "aria-label": label, class: `ohno-${puzzle.look}` },
       ...rows,
     );
+    this.grid.classList.toggle("ohno-lined", lined);
+    this.grid.classList.toggle("ohno-wrap", puzzle.wrap);
+    this.grid.style.setProperty("--letters", Math.max(...puzzle.symbols.map((s) => s.length)));
     this.grid.style.gridTemplateColumns = `${lined ? "auto " : ""}repeat(${width}, var(--cell))`;
     this.grid.addEventListener("keydown", (event) => this.key(event));
     this.node = el("div", { class: "ohno-board" }, this.grid);
@@ -36,15 +40,21 @@ class BoardView {
     const r = Math.floor(i / p.width),
       c = i % p.width;
     const cell = el("div", { role: "gridcell", tabindex: i ? -1 : 0, "data-index": i });
-    const heavy = {
+    const outer = {
       top: r === 0,
       left: c === 0,
-      bottom: (r + 1) % high === 0 || r === p.height - 1,
-      right: (c + 1) % wide === 0 || c === p.width - 1,
+      bottom: r === p.height - 1,
+      right: c === p.width - 1,
     };
-    cell.dataset.heavy = Object.keys(heavy)
-      .filter((side) => heavy[side])
-      .join(" ");
+    const heavy = {
+      ...outer,
+      bottom: outer.bottom || (r + 1) % high === 0,
+      right: outer.right || (c + 1) % wide === 0,
+    };
+    const listed = (sides) => Object.keys(sides).filter((side) => sides[side]);
+    cell.dataset.heavy = listed(heavy).join(" ");
+    if (p.wrap)
+      cell.dataset.joined = listed(outer).join(" ");
     const activate = (event) => {
       const wasSelected = this.selected === i && this.touched;
       this.select(i);
@@ -60,8 +70,7 @@ class BoardView {
     });
     cell.addEventListener("click", (event) => this.pressed === i || activate(event));
     cell.addEventListener("pointerenter", (event) => {
-      if (event.buttons && this.pressed != null && p.look === "shading")
-        this.on.drag(i, this.pressed);
+      if (event.buttons && this.pressed != null) this.on.drag(i, this.pressed);
     });
     cell.addEventListener("contextmenu", (event) => event.preventDefault());
     return cell;
@@ -94,8 +103,8 @@ class BoardView {
     event.stopPropagation();
   }
 
-  // seen: a count for each blue; notes: pencil marks; marks: a name for each set of places.
-  draw({ values, seen = null, everyCount = false, notes = [], marks = {} }) {
+  // seen: gives a cell's count, or null; notes: pencil marks; marks: a name for each set of places.
+  draw({ values, seen = () => null, notes = [], marks = {} }) {
     const p = this.puzzle,
       sets = Object.entries(marks).map(([name, list]) => [name, new Set(list)]);
     const marksAt = (place) => sets.filter(([, set]) => set.has(place)).map(([name]) => name);
@@ -103,14 +112,14 @@ class BoardView {
       const position = p.values.indexOf(values[i]),
         number = p.numbers[i],
         given = p.givens[i] !== null;
-      const count = seen && values[i] === BLUE && (number !== null || everyCount) ? seen[i] : null;
+      const count = seen(i);
       const pencilled = position < 0 ? (notes[i] ?? []) : [];
       const words = [
         p.names[position] ?? "undecided",
         number !== null && `number ${number}`,
         count !== null && `sees ${count}`,
         given && "given",
-        pencilled.length && `candidates ${pencilled.join(" ")}`,
+        pencilled.length && `candidates ${pencilled.map((v) => symbolOf(p, v)).join(" ")}`,
         ...marksAt(i),
       ];
       const place = `row ${Math.floor(i / p.width) + 1}, column ${(i % p.width) + 1}`;
@@ -118,25 +127,33 @@ class BoardView {
       if (cell.getAttribute("aria-label") === label) return;
       cell.setAttribute("aria-label", label);
       cell.dataset.value = position < 0 ? "" : position;
-      cell.className = [given && "given", ...marksAt(i)]
+      const tone = position >= 0 && (values[i] === p.dark ? "dark" : "light");
+      cell.className = [tone, given && "given", number !== null && "numbered", ...marksAt(i)]
         .filter(Boolean)
         .map((n) => `ohno-${n}`)
         .join(" ");
       cell.replaceChildren(...this.content(position, number, count, pencilled));
     });
-    if (p.look === "shading") this.drawMargins(marksAt);
+    if (p.has_line_clues) this.drawMargins(marksAt);
     else this.grid.style.setProperty("--columns", p.width);
   }
 
   content(position, number, count, pencilled) {
-    const p = this.puzzle;
+    const p = this.puzzle,
+      parts = [];
     if (pencilled.length) {
-      const slots = p.values.map((value) => el("i", {}, pencilled.includes(value) ? value : ""));
+      const slots = p.values.map((v) => el("i", {}, pencilled.includes(v) ? symbolOf(p, v) : ""));
       const across = Math.ceil(Math.sqrt(slots.length));
-      return [el("span", { class: "ohno-notes", style: `--across: ${across}` }, ...slots)];
-    }
-    if (p.look === "symbols") return [p.symbols[position] ?? ""];
-    if (number === null) return count === null ? [] : [el("small", {}, count)];
+      parts.push(el("span", { class: "ohno-notes", style: `--across: ${across}` }, ...slots));
+    } else if (p.look === "symbols" && position >= 0)
+      parts.push(el("span", { class: "ohno-symbol" }, p.symbols[position]));
+    if (number !== null || count !== null)
+      parts.push(el("span", { class: "ohno-number" }, ...this.numeral(number, count)));
+    return parts;
+  }
+
+  numeral(number, count) {
+    if (number === null) return [el("small", {}, count)];
     if (count === null || count === number) return [el("b", {}, number)];
     return [
       el("small", {}, `${count}/`),
@@ -158,10 +175,27 @@ class BoardView {
   }
 }
 
+const symbolOf = (p, value) => p.symbols[p.values.indexOf(value)];
+const lightValue = (p) => p.values.find((value) => value !== p.dark);
+
+// A first click gives a blue disc, or a shaded square.
+function clickOrder(p) {
+  const orders = { discs: [lightValue(p), p.dark], shading: [p.dark, lightValue(p)] };
+  return p.values.length === 2 ? (orders[p.look] ?? p.values) : p.values;
+}
+
 // The value that a key stands for: null to clear, undefined for none.
 function valueOfKey(p, key) {
   if (["Delete", "Backspace", "."].includes(key)) return null;
-  const letters = { discs: { r: 0, "#": 0, b: 1, o: 1 }, shading: { x: 0, f: 1, "#": 1 } }[p.look];
-  const symbol = p.symbols.findIndex((text) => text.toLowerCase() === key.toLowerCase());
-  return p.values[letters?.[key.toLowerCase()] ?? symbol];
+  const [dark, light] = [p.dark, lightValue(p)];
+  const letters = { discs: { r: dark, b: light }, shading: { f: dark, x: light } }[p.look];
+  const spelt = [key, key.toUpperCase(), key.toLowerCase()].find((s) => p.symbols.includes(s));
+  return spelt ? p.values[p.symbols.indexOf(spelt)] : letters?.[key.toLowerCase()];
+}
+
+// The same, but digits in quick succession may spell a symbol such as 12.
+function valueOfTyping(p, key, index, typed) {
+  const largest = Math.max(...p.symbols.filter((s) => /^\d+$/.test(s)).map(Number));
+  const joins = largest > 9 && /^\d$/.test(key);
+  return valueOfKey(p, joins ? String(typed(index, +key, largest)) : key);
 }

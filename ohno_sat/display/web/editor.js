@@ -1,13 +1,13 @@
 // Edit a puzzle. Python owns it: send(action, arguments) asks for a change, and show() follows.
 
-const FROM_SOLUTION = "From solution",
-  DRAW = "Draw",
-  NUMBER = "Number";
+// The other brushes place a value.
+const FROM_SOLUTION = { label: "From solution" },
+  DRAW = { label: "Draw" },
+  NUMBER = { label: "Number" };
 
 class Editor {
-  constructor(send, { presets, formats }) {
+  constructor(send, { formats }) {
     this.send = send;
-    this.presets = presets;
     this.waiting = 0;
     this.showing = null; // which of the two solutions
     this.typed = numberTyper();
@@ -64,7 +64,7 @@ class Editor {
       const note = await this.act("open", { name, content });
       if (note) this.notice.textContent = note;
     };
-    const file = el("input", { type: "file", "aria-label": "Open a file" });
+    const file = el("input", { type: "file", "aria-label": "Open a puzzle or a rule file" });
     file.addEventListener("change", async () => {
       const [chosen] = file.files;
       if (chosen.size > 1 << 22) this.notice.textContent = "Over 4 MiB: use widget.load() instead.";
@@ -87,6 +87,7 @@ class Editor {
       "details",
       {},
       el("summary", {}, "Load and save"),
+      el("p", { class: "ohno-help" }, "Paste a puzzle, or choose a puzzle file or a .toml rule file."),
       text,
       bar(
         button("Load text", () => load("text", new TextEncoder().encode(text.value))),
@@ -104,8 +105,12 @@ class Editor {
   }
 
   show(state) {
-    const frame = ({ rules, height, width }) => [rules, height, width].join();
-    const changed = !this.state || frame(this.state.puzzle) !== frame(state.puzzle);
+    // A rule file can change under the same name, so the name alone does not tell.
+    const frame = ({ puzzle, choices }) => {
+      const { givens, numbers, lines, score, checks, shared, ...rest } = puzzle;
+      return JSON.stringify([rest, choices]);
+    };
+    const changed = !this.state || frame(this.state) !== frame(state);
     this.state = state;
     if (changed) {
       this.board = new BoardView(state.puzzle, {
@@ -124,16 +129,14 @@ class Editor {
   drawSettings() {
     const p = this.state.puzzle,
       focused = this.settings.querySelector(":focus")?.name;
-    const presets = [...new Set([...this.presets, p.rules])];
-    const preset = select("Rules", presets, () => this.act("rules", { spec: preset.value }));
-    Object.assign(preset, { value: p.rules, name: "rules" });
+    const { choices, chosen } = this.state;
+    const preset = select("Rules", choices, () =>
+      this.act("rules", { spec: choices[preset.selectedIndex] }),
+    );
+    Object.assign(preset, { selectedIndex: choices.indexOf(chosen), name: "rules" });
     const side = (name) => {
-      const step = p.checker === "binary" ? 2 : 1;
       const onchange = (event) => this.act("resize", { [name]: Number(event.target.value) });
-      return labelled(
-        name,
-        el("input", { type: "number", name, min: step, step, value: p[name], onchange }),
-      );
+      return labelled(name, el("input", { type: "number", name, min: 1, value: p[name], onchange }));
     };
     const switches = Object.entries(p.switches).map(([name, on]) => {
       const onchange = () => this.act("switch", { name, on: !on });
@@ -141,53 +144,68 @@ class Editor {
       return el("label", {}, box, name.replaceAll("_", " "));
     });
     this.settings.replaceChildren(preset, side("height"), side("width"), bar(...switches));
-    if (focused) this.settings.querySelector(`[name=${focused}]`)?.focus();
+    if (focused) this.settings.querySelector(`[name=${CSS.escape(focused)}]`)?.focus();
   }
 
   drawBrushes() {
-    const { look, names } = this.state.puzzle;
-    const labels = { shading: [DRAW, FROM_SOLUTION], discs: [FROM_SOLUTION, ...names, NUMBER] }[
-      look
-    ];
-    const all = labels ?? [FROM_SOLUTION, ...names];
-    const extra = look === "discs" ? [this.number] : [];
-    this.brushes.replaceChildren(
-      ...all.map((label) => button(label, () => this.pick(label))),
-      ...extra,
-    );
-    this.pick(all.includes(this.brush) && look !== "shading" ? this.brush : all[0]);
+    const p = this.state.puzzle;
+    const values = p.values.map((value, n) => ({ label: p.names[n], value }));
+    const all = p.has_line_clues
+      ? [DRAW, FROM_SOLUTION]
+      : [FROM_SOLUTION, ...values, ...(p.meaning ? [NUMBER] : [])];
+    this.palette = new Map(all.map((brush) => [brush, button(brush.label, () => this.pick(brush))]));
+    this.brushes.replaceChildren(...this.palette.values(), ...(p.meaning ? [this.number] : []));
+    const kept = p.has_line_clues ? DRAW : all.find(({ label }) => label === this.brush?.label);
+    this.pick(kept ?? all[0]);
   }
 
   pick(brush) {
     this.brush = brush;
-    for (const node of this.brushes.querySelectorAll("button"))
-      press(node, node.textContent === brush);
+    this.palette.forEach((node, other) => press(node, other === brush));
+  }
+
+  // Where a number leaves its cell's value open, the two are set and removed apart.
+  setValue(index, value) {
+    const p = this.state.puzzle;
+    const number = p.meaning?.on === null ? p.numbers[index] : null;
+    return this.act("clue", { index, value, number });
+  }
+
+  setNumber(index, number) {
+    const p = this.state.puzzle;
+    const implied = number === null ? null : p.meaning.on;
+    const value = p.meaning.on === null ? p.givens[index] : implied;
+    return this.act("clue", { index, value, number });
   }
 
   // A click places the brush's clue, or removes the clue if that is already there.
   apply(index, removing) {
-    const p = this.state.puzzle;
+    const p = this.state.puzzle,
+      [given, printed] = [p.givens[index], p.numbers[index]];
     if (this.brush === DRAW) {
       this.ink = removing || this.state.picture?.[index] ? 0 : 1;
       return this.act("paint", { index, value: this.ink });
     }
-    const number = this.brush === NUMBER ? Number(this.number.value) : null;
-    const value = number === null ? p.values[p.names.indexOf(this.brush)] : BLUE;
-    const same = value === undefined || (p.givens[index] === value && p.numbers[index] === number);
-    if (removing || (p.givens[index] !== null && same)) return this.act("clue", { index });
-    if (value === undefined) return this.act("reveal", { index, solution: this.showing ?? 0 });
-    this.act("clue", { index, value, number });
+    if (removing) return this.act("clue", { index });
+    if (this.brush === FROM_SOLUTION) {
+      if (given !== null || printed !== null) return this.act("clue", { index });
+      return this.act("reveal", { index, solution: this.showing ?? 0 });
+    }
+    if (this.brush === NUMBER) {
+      const number = Number(this.number.value);
+      return this.setNumber(index, number === printed ? null : number);
+    }
+    const there = given === this.brush.value && (printed === null || p.meaning?.on === null);
+    return this.setValue(index, there ? null : this.brush.value);
   }
 
   key(index, event) {
-    const p = this.state.puzzle,
-      digit = /^\d$/.test(event.key) ? +event.key : null;
-    let clue = { value: valueOfKey(p, event.key) };
-    if (digit !== null && p.look === "discs")
-      clue = { value: BLUE, number: this.typed(index, digit, p.height + p.width) };
-    else if (digit !== null && p.values.length > 9)
-      clue = { value: this.typed(index, digit, p.values.length) || null };
-    if (clue.value !== undefined) this.act("clue", { index, ...clue });
+    const p = this.state.puzzle;
+    const value = valueOfTyping(p, event.key, index, this.typed);
+    if (p.meaning && /^\d$/.test(event.key))
+      this.setNumber(index, this.typed(index, +event.key, p.givens.length + p.meaning.plus));
+    else if (value === null) this.act("clue", { index });
+    else if (value !== undefined) this.setValue(index, value);
     else if (event.key === "z") this.act("undo");
     else return false;
     return true;

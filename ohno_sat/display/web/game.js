@@ -19,10 +19,10 @@ class Game {
     return this.now.values;
   }
 
-  // Nobody has to cross out a nonogram's empty cells.
+  // Under line clues, nobody has to cross out the empty cells.
   get asFinished() {
-    const { look, values } = this.puzzle;
-    return look === "shading" ? this.values.map((value) => value ?? values[0]) : this.values;
+    const { has_line_clues, values } = this.puzzle;
+    return has_line_clues ? this.values.map((value) => value ?? values[0]) : this.values;
   }
 
   step(next, merged = false) {
@@ -42,8 +42,7 @@ class Game {
   }
 
   cycled(i, backwards) {
-    const { look, values } = this.puzzle;
-    const ring = [null, ...(look === "symbols" ? values : [...values].reverse())];
+    const ring = [null, ...clickOrder(this.puzzle)];
     return ring.at((ring.indexOf(this.values[i]) + (backwards ? -1 : 1)) % ring.length);
   }
 

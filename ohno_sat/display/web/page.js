@@ -31,7 +31,7 @@ function storedFaults({ solutions }, values) {
   return solutions.some(fits) ? [] : [{ cells: [], message: "no solution has these entries" }];
 }
 
-function startPage(main, entries) {
+function startPage(main, { entries, shared }) {
   const players = new Map(),
     stage = el("div");
   const names = entries.map(({ caption, puzzle: p, band }) =>
@@ -56,7 +56,7 @@ function startPage(main, entries) {
       briefing: () => entry,
       another: () => another(n),
     };
-    if (!players.has(n)) players.set(n, new Player(entry.puzzle, host));
+    if (!players.has(n)) players.set(n, new Player({ ...entry.puzzle, shared }, host));
     players.forEach((player, other) => (player.shown = other === n));
     chooser.selectedIndex = n;
     stage.replaceChildren(players.get(n).node);
@@ -66,7 +66,4 @@ function startPage(main, entries) {
   show(0);
 }
 
-startPage(
-  document.querySelector("main"),
-  JSON.parse(document.getElementById("entries").textContent),
-);
+startPage(document.querySelector("main"), JSON.parse(document.getElementById("data").textContent));

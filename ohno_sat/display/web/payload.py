@@ -1,15 +1,13 @@
 """Puzzles, hints and grades as the front end reads them. Cells are reading-order indices."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from typing import Any
 
 from ohno_sat.base.grid import Board, Cell, Line, PartialGrid
+from ohno_sat.display.scene import dark_value, has_margins
 from ohno_sat.display.solved_ahead import Briefing
+from ohno_sat.display.web.checks import Json, Shared, checks_json, meaning_json
 from ohno_sat.hints.hinting import Hint
 from ohno_sat.model.puzzle import Puzzle
-
-Json = dict[str, Any]
 
 
 def flat(grid: PartialGrid) -> list[int | None]:
@@ -25,14 +23,21 @@ def places(board: Board, sites: Iterable[Cell | Line]) -> list[int]:
 
 
 def puzzle_json(puzzle: Puzzle) -> Json:
+    """With its own copy of the parts that the puzzles of a page share."""
+    shared = Shared()
+    return puzzle_sharing(puzzle, shared) | {"shared": shared.parts}
+
+
+def puzzle_sharing(puzzle: Puzzle, shared: Shared) -> Json:
     board, rules, givens = puzzle.board, puzzle.rules, puzzle.givens
     numbers = {clue.site: clue.numbers for clue in puzzle.clues}
-    built_in = type(rules).__module__.startswith("ohno_sat.")
-    digits = sum(givens.values()) if board.look == "symbols" else 0
+    digits = sum(int(symbol) for symbol in map(board.symbol, givens.values()) if symbol.isdecimal())
     return {
         "rules": rules.spec,
-        "checker": type(rules).__name__.lower() if built_in else None,
-        "switches": {name: on for name, on in asdict(rules).items() if isinstance(on, bool)},
+        "checks": checks_json(puzzle, shared),
+        "meaning": meaning_json(puzzle),
+        "has_line_clues": has_margins(puzzle),
+        "switches": rules.switch_settings,
         "instructions": rules.instructions,
         "height": board.shape[0],
         "width": board.shape[1],
@@ -40,7 +45,9 @@ def puzzle_json(puzzle: Puzzle) -> Json:
         "symbols": board.symbols,
         "names": board.names or board.symbols,
         "look": board.look,
+        "dark": dark_value(board),
         "box": board.box,
+        "wrap": board.wrap,
         "givens": [givens.get(cell) for cell in board.cells],
         "numbers": [(numbers.get(cell) or [None])[0] for cell in board.cells],
         "lines": [numbers.get(line) for line in board.lines],

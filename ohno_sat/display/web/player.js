@@ -1,5 +1,5 @@
 // Play a puzzle. The host supplies what needs a solver; each call may return a promise:
-//   hint(values), faults(values) for rules that rules.js lacks, another(), and briefing().
+//   hint(values), faults(values) for a puzzle without checks, another(), and briefing().
 
 class Player {
   constructor(puzzle, host) {
@@ -15,7 +15,9 @@ class Player {
         if (!this.hasKeypad || (wasSelected && !this.pencilling))
           this.place([[i, this.game.cycled(i, backwards)]]);
       },
-      drag: (i, from) => this.place([[i, this.game.values[from]]], true),
+      drag: (i, from) => {
+        if (puzzle.look === "shading") this.place([[i, this.game.values[from]]], true);
+      },
       key: (i, event) => this.key(i, event),
     });
     this.build();
@@ -63,7 +65,7 @@ class Player {
     const toggle = (label, name) => (this.buttons[name] = button(label, () => this.toggle(name)));
     const digits = bar(...p.values.map((value, n) => button(p.symbols[n], enter(value))));
     digits.classList.add("ohno-keypad");
-    const automatic = p.checker === "sudoku" ? [toggle("Candidates", "automatic")] : [];
+    const automatic = p.checks ? [toggle("Candidates", "automatic")] : [];
     return [
       digits,
       bar(button("Erase", enter(null)), toggle("Pencil", "pencilling"), ...automatic),
@@ -85,12 +87,10 @@ class Player {
   key(i, event) {
     const p = this.puzzle,
       key = event.key.toLowerCase();
-    const long = p.values.length > 9 && /^\d$/.test(key);
-    const value = long
-      ? this.typed(i, +key, p.values.length) || undefined
-      : valueOfKey(p, event.key);
+    const value = valueOfTyping(p, event.key, i, this.typed);
     if (value !== undefined) {
-      if (long && value > 9 && this.pencilling) this.game.undo(); // the first digit's mark
+      const joined = value !== null && symbolOf(p, value).length > 1;
+      if (joined && this.pencilling) this.game.undo(); // the first digit's mark
       this.enter(i, value);
       return true;
     }
@@ -140,7 +140,7 @@ class Player {
   }
 
   faults(values) {
-    return this.puzzle.checker ? faultsOf(this.puzzle, values) : this.host.faults(values);
+    return this.puzzle.checks ? faultsOf(this.puzzle, values) : this.host.faults(values);
   }
 
   check(quietly = false) {
@@ -200,14 +200,25 @@ class Player {
     ];
   }
 
+  // What each number sees so far. Once the puzzle is won, discs without a number show it too.
+  seen() {
+    const p = this.puzzle,
+      { values } = this.game;
+    if (!p.meaning?.sight) return undefined;
+    const count = seenFrom(p, values),
+      everywhere = this.won && p.look === "discs";
+    const shows = (i) => p.numbers[i] !== null || (everywhere && values[i] === p.meaning.on);
+    return (i) => (shows(i) ? count(i) : null);
+  }
+
   draw() {
     const { game, puzzle: p, buttons } = this,
       idle = Boolean(this.paused || this.won);
     game.running = this.ticker && !idle;
+    const uncrossed = (value) => (value === p.values[0] ? null : value);
     this.board.draw({
-      values: this.won && p.look === "shading" ? game.values.map((v) => v || null) : game.values,
-      seen: p.look === "discs" ? sightOf(p, (i) => game.values[i] === BLUE) : null,
-      everyCount: this.won,
+      values: this.won && p.has_line_clues ? game.values.map(uncrossed) : game.values,
+      seen: this.seen(),
       notes: this.automatic ? candidatesOf(p, game.values) : game.now.notes,
       marks: this.marks,
     });

@@ -28,15 +28,16 @@ def resized(puzzle: Puzzle, height: int | None, width: int | None) -> Puzzle:
     if abs(step := side - before) == 1:
         shapes += [(side + k * step,) * 2 for k in (1, 2)]
     empty = _first_fitting(puzzle.rules, shapes)
-    cells, values = set(empty.board.cells), empty.board.values
+    cells, values = set(empty.board.cells), (None, *empty.board.values)
     return empty.with_clues(c for c in puzzle.clues if c.site in cells and c.value in values)
 
 
 def under(puzzle: Puzzle, rules: Family) -> Puzzle:
-    """The same clues under related rules; an empty board for another family."""
-    if isinstance(puzzle.rules, type(rules)):
-        return puzzle.with_rules(rules)
-    return _first_fitting(rules, [puzzle.shape, (6, 6)])
+    """The same clues, if they can be read under these rules; otherwise an empty board."""
+    with suppress(InputError):
+        if rules.board(puzzle.shape).symbols == puzzle.board.symbols:
+            return puzzle.with_rules(rules)
+    return _first_fitting(rules, [puzzle.shape, (6, 6), (9, 9)])
 
 
 def _first_fitting(rules: Family, shapes: list[Shape]) -> Puzzle:

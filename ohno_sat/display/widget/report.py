@@ -8,7 +8,8 @@ from ohno_sat.base.grid import site_name, site_names
 from ohno_sat.counting.analysis import forced_cells
 from ohno_sat.counting.methods import count
 from ohno_sat.display.solved_ahead import Briefing
-from ohno_sat.display.web.payload import Json, briefing_json, places
+from ohno_sat.display.web.checks import Json
+from ohno_sat.display.web.payload import briefing_json, places
 from ohno_sat.generation.setter import rank_clues
 from ohno_sat.hints.grading import grade
 from ohno_sat.model.puzzle import Puzzle

@@ -1,5 +1,6 @@
 """The anywidget that joins a draft to the front end."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,11 +15,12 @@ from ohno_sat.base.errors import Declined, InputError, excerpt, one_of
 from ohno_sat.base.files import PathLike
 from ohno_sat.base.grid import rows_of
 from ohno_sat.display.web.assets import PLAYER, asset
-from ohno_sat.display.web.payload import Json, flat, hint_json, places, puzzle_json
+from ohno_sat.display.web.checks import Json
+from ohno_sat.display.web.payload import flat, hint_json, places, puzzle_json
 from ohno_sat.display.widget.background import Background, Compute, Superseded
-from ohno_sat.display.widget.draft import ACTIONS, Draft
+from ohno_sat.display.widget.draft import ACTIONS, Draft, is_rule_file, label_of
 from ohno_sat.display.widget.report import LATER_STAGES, first_look
-from ohno_sat.families import PRESETS
+from ohno_sat.families import family
 from ohno_sat.formats.reading import Rules, load
 from ohno_sat.formats.writing import TEXT_FORMATS, dump
 from ohno_sat.generation.generator import generate
@@ -30,7 +32,7 @@ from ohno_sat.model.puzzle import Puzzle, check
 class PuzzleWidget(anywidget.AnyWidget):
     _esm = asset(*PLAYER, "editor.js", "widget.js")
     _css = asset("style.css")
-    _choices = traitlets.Dict({"presets": [*PRESETS], "formats": TEXT_FORMATS}).tag(sync=True)
+    _choices = traitlets.Dict({"formats": TEXT_FORMATS}).tag(sync=True)
     # One trait holds the puzzle and its report, so that they can never be out of step.
     _state = traitlets.Dict().tag(sync=True)
     mode = traitlets.Enum(["edit", "play"], "edit").tag(sync=True)
@@ -46,8 +48,13 @@ class PuzzleWidget(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def load(self, path: PathLike, *, rules: Rules = None, format: str | None = None) -> None:
-        """Show the puzzle in a file, as ``ohno_sat.load`` reads it."""
-        self.puzzle = load(path, rules=rules, format=format)
+        """Show the puzzle in a file, as ``ohno_sat.load`` reads it; or take up a rule file."""
+        if not is_rule_file(os.fspath(path)):
+            self.puzzle = load(path, rules=rules, format=format)
+            return
+        with self._lock:
+            self._draft.adopt(family(path))
+            self.puzzle = self._draft.puzzle
 
     def save(self, path: PathLike, *, format: str | None = None) -> None:
         """Write the puzzle, as ``ohno_sat.dump`` does."""
@@ -75,9 +82,12 @@ class PuzzleWidget(anywidget.AnyWidget):
 
     def _publish(self, report: Json) -> None:
         draft = self._draft
+        unchanged = self._state.get("revision") == draft.revision
         self._state = {
             "revision": draft.revision,
-            "puzzle": puzzle_json(draft.puzzle),
+            "puzzle": self._state["puzzle"] if unchanged else puzzle_json(draft.puzzle),
+            "choices": draft.choices,
+            "chosen": label_of(draft.puzzle.rules),
             "picture": draft.picture and flat(draft.picture),
             "report": report,
         }
@@ -100,7 +110,7 @@ class PuzzleWidget(anywidget.AnyWidget):
             draft.advice = found.pop("clue", draft.advice)
             if found.get("solutions"):
                 draft.grids = [rows_of(grid, draft.puzzle.shape[1]) for grid in found["solutions"]]
-                if draft.puzzle.board.look == "shading":
+                if draft.puzzle.rules.has_line_clues:
                     draft.picture = draft.picture or draft.grids[0]
             self._publish(self._state["report"] | found)
 
