@@ -1,4 +1,4 @@
-"""Fit ohno_sat/hints/bands.json: the typical score of the hardest puzzles that need only simple steps.
+"""Fit hints/bands.json: the typical score of the hardest puzzles that need only simple steps.
 
 For each rule set and size, the median is taken over puzzles that were dug to the end and then
 given back clues until simple steps solve them (for nonograms: random pictures that they solve).

@@ -60,7 +60,7 @@ class Premises:
             conditions = (self.meaning.condition(board, clue) for clue in numbered)
         else:
             conditions = clue_conditions(family, board, numbered, deadline) if numbered else ()
-        self.of_clues = [Premise(*pair) for pair in zip(conditions, numbered)]
+        self.of_clues = list(map(Premise, conditions, numbered))
 
     def of_rule(self, rule: Rule) -> list[Premise]:
         return self._rulebook.of_rule(rule)
