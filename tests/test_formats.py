@@ -106,8 +106,29 @@ def test_a_file_may_hold_many_grids(saved):
 def test_an_assumed_family_is_announced(saved):
     with pytest.warns(Assumption, match="--rules sudoku"):
         assert parse(MINI).rules.spec == "ohno"
-    assert "--rules binary" in cli("count", saved("01\n..\n")).err
+    assert "--rules binary" in cli("count", saved("1.\n..\n")).err
     assert cli("count", saved(OHNO)).err == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "noted"),
+    [
+        (NINE, "ohno", True),
+        ("14..\n....\n.1..\n....\n", "sudoku", True),
+        (NINE.replace(".", "0"), "sudoku", True),
+        ("14..\n....\n.1.1\n....\n", "ohno", True),
+        ("01..\n" + "....\n" * 3, "binary", True),
+        ("000.\n" + "....\n" * 3, "ohno", True),
+        ("01.\n...\n...\n", "binary", True),
+        (".1.\n...\n...\n", "ohno", False),
+        ("...\n...\n...\n", "ohno", False),
+        (".0.\n", "ohno", False),
+    ],
+)
+def test_a_bare_grid_gets_the_family_that_it_fits(saved, text, spec, noted):
+    outcome = cli("convert", saved(text), "--to", "jsonl")
+    assert outcome.only["rules"] == spec
+    assert (f"assumed rules {spec}" in outcome.err) == noted
 
 
 def test_padding_that_may_not_be_cells_is_announced():
@@ -138,7 +159,8 @@ def test_unruly_keeps_its_own_flag_unless_the_user_names_the_switch():
         ("https://puzz.link/p?sudoku/4/4/", "ohno", "do not apply"),
         (NON.replace("0\n1\n", ""), None, "expected 3 columns"),
         ("...\n...\n\n...\n...\n...\n", None, "line 4: is this a new puzzle"),
-        ("...\n...\n", "binary", "even sides"),
+        ("https://puzz.link/p?cave/2/2/j", "binary", "do not apply"),
+        ("https://puzz.link/p?cave/2/2/.i", "mosaic", "r1c1"),
         ("5...\n....\n....\n....", "sudoku", "line 1: column 1"),
         ("NaN,,3\n,2,\n,,1", None, "line 1: column 1"),
         ("abc.\n....\n..1.", None, "line 1: column 1"),
@@ -206,6 +228,7 @@ def can_say(format, puzzle):
     spec, values = puzzle.rules.spec, [clue.value for clue in puzzle.clues if not clue.numbers]
     return {
         "puzzlink": spec in ("nonogram", "sudoku") or (spec == "kuromasu" and 0 not in values),
+        "pzprv3": spec in ("nonogram", "sudoku") or (spec == "kuromasu" and 0 not in values),
         "tatham-id": spec != "ohno" and not (spec == "kuromasu" and values),
         "non": spec == "nonogram",
         "sudoku-line": spec == "sudoku" and puzzle.shape == (9, 9),
@@ -214,7 +237,8 @@ def can_say(format, puzzle):
 
 
 @pytest.mark.parametrize(
-    "format", ["grid", "jsonl", "puzzlink", "tatham-id", "non", "sudoku-line", "ohno-json"]
+    "format",
+    ["grid", "jsonl", "puzzlink", "pzprv3", "tatham-id", "non", "sudoku-line", "ohno-json"],
 )
 @given(puzzles())
 def test_what_is_written_reads_back_or_is_refused(format, puzzle):

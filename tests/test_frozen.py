@@ -1,9 +1,11 @@
 """Files that a release wrote. They must open for ever: add new samples, and never edit these."""
 
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
+from commands import cli
 
 import ohno_sat as oh
 
@@ -21,6 +23,54 @@ def test_collection_pack_and_grid_of_version_1():
     assert list(oh.load_all(FROZEN / "pack-v1.pack")) == puzzles
     grids = oh.load_all(FROZEN / "grid-v1.txt", rules="ohno")
     assert [puzzle.clues for puzzle in grids] == [puzzles[0].clues, puzzles[6].clues]
+
+
+def test_a_rule_file_of_version_1():
+    rules = oh.family(FROZEN / "rules-v1.toml")
+    assert rules.spec == "everything-spare"
+    empty = oh.Puzzle(rules, (3, 4))
+    grids = [grid for grid in product(product((0, 1), repeat=4), repeat=3) if empty.accepts(grid)]
+    assert len(grids) == oh.count(empty).value == 27
+    assert [clue.numbers for clue in rules.clues_of(grids[-1])] == [
+        (7,),
+        (7,),
+        (7,),
+        (7,),
+        (7,),
+        (7,),
+        (7,),
+        (7,),
+        (2,),
+        (2,),
+        (),
+        (),
+    ]
+
+
+def test_a_collection_a_pack_and_a_run_that_carry_their_rules(tmp_path):
+    puzzles = list(oh.load_all(FROZEN / "collection-v1-rules.jsonl"))
+    assert [(puzzle.rules.spec, len(puzzle.clues)) for puzzle in puzzles] == [
+        ("everything-spare", 2),
+        ("mosaic", 3),
+        ("cave-cave_connected", 2),
+        ("ohno", 1),
+        ("joined", 2),
+    ]
+    assert puzzles[0].rules == oh.family(FROZEN / "rules-v1.toml")
+    assert puzzles[1].text() == "2:# . 1 O\n"
+    assert list(oh.load_all(FROZEN / "pack-v2.pack")) == puzzles
+    old = oh.load_results(FROZEN / "results-v1-rules.jsonl").drop(columns="seconds")
+    assert oh.family(old.attrs["rules_definitions"]["everything-spare"]) == puzzles[0].rules
+    shutil.copy(FROZEN / "results-v1-rules.jsonl", tmp_path / "results.jsonl")
+    spec = {"rules": puzzles[0].rules, "shape": "3x4", "trials": 3}
+    assert oh.run(spec, tmp_path, jobs=1).drop(columns="seconds").equals(old)
+    assert oh.run(spec, jobs=1).drop(columns="seconds").equals(old)
+
+
+def test_what_version_1_could_hold_is_packed_as_it_was(tmp_path):
+    pack = tmp_path / "again.pack"
+    assert cli("convert", FROZEN / "pack-v1.pack", "--to", "pack", "--out", pack).status == 0
+    assert pack.read_bytes() == (FROZEN / "pack-v1.pack").read_bytes()
 
 
 def test_a_curve_of_version_1():

@@ -42,6 +42,9 @@ def _analyse(options: Namespace, record: Record) -> Answer:
         ]
     rows = found.blue_counts
     fields["blue_counts"] = rows and [[digits(number) for number in row] for row in rows]
+    fields["value_counts"] = found.value_counts and [
+        [[*map(digits, numbers)] for numbers in row] for row in found.value_counts
+    ]
     if found.regions is not None:
         fields["regions"] = [
             {"cells": r.cells, "count": digits(r.solutions)} for r in found.regions

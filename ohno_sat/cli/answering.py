@@ -4,13 +4,12 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 from ohno_sat.base.errors import Declined, InputError, MissingExtra
 from ohno_sat.base.workers import parallel_map
-from ohno_sat.families import family
 from ohno_sat.formats.reading import records
 from ohno_sat.formats.source import Record
 
@@ -48,8 +47,6 @@ def describe(error: BaseException) -> str:
 
 def read_all(options: Namespace) -> Iterator[Record]:
     """Every record of every file. An unreadable file becomes one bad record."""
-    if options.rules is not None:
-        family(options.rules)
     for name in options.files:
         try:
             yield from records(name, rules=options.rules, format=options.format)
@@ -84,9 +81,17 @@ def show_error(options: Namespace, record: Record) -> None:
 
 
 def answer_each(options: Namespace, answer: Callable[[Namespace, Record], Answer]) -> int:
+    return answer_records(options, answer, read_all(options), getattr(options, "jobs", 1))
+
+
+def answer_records(
+    options: Namespace,
+    answer: Callable[[Namespace, Record], Answer],
+    listed: Iterable[Record],
+    jobs: int,
+) -> int:
     status = 0
-    attempt = partial(_attempt, answer, options)
-    for record, found in parallel_map(attempt, read_all(options), getattr(options, "jobs", 1)):
+    for record, found in parallel_map(partial(_attempt, answer, options), listed, jobs):
         if found is None:
             show_error(options, record)
             status = 2

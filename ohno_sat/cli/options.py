@@ -9,6 +9,7 @@ from ohno_sat.base.errors import InputError, one_of
 from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, SOLVERS, check_solver
+from ohno_sat.families import PRESETS, Spec, family
 from ohno_sat.formats.reading import FORMATS
 
 Flag = tuple[str, dict[str, Any]]
@@ -57,7 +58,17 @@ def number(name: str, help: str, lowest: float = 1, kind: type = int, **settings
     return flag(name, help, **{"type": _checked(convert), "metavar": "N", **settings})
 
 
-RULES = flag("--rules", "a preset and switches, such as ohno+reds_apart", metavar="SPEC")
+def _rules(text: str) -> Spec:
+    """A rule file is read here, once. A preset stays text, which shows the switches named."""
+    rules = family(text)
+    return text if rules.definition is None else rules
+
+
+RULES_HELP = (
+    f"a preset ({', '.join(PRESETS)}) or a rule file, then any switches: "
+    "ohno+reds_apart, mine.toml-no_pools"
+)
+RULES = flag("--rules", RULES_HELP, type=_checked(_rules), metavar="SPEC")
 FORMAT = choice("--format", "read the input as this, without detection", FORMATS)
 FILES = flag(
     "files",

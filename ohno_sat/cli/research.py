@@ -107,9 +107,10 @@ def _draw(table: Table, out: Path) -> list[str]:
         return [n for n in table.everything if table.store.series[n]["measure"] == measure]
 
     written, curves = [], []
+    columns = ["measure", "offered", "ambiguous_through", "unique_from", "sites"]
     for series in series_of("threshold"):
-        rows = table.frame([series], ["offered", "ambiguous_through", "unique_from", "sites"])
-        if rows["offered"].notna().any():
+        rows = table.frame([series], columns)
+        if not rows.empty:
             labels = {axis: table.labels(series)[axis] for axis in AXES}
             curves.append(pd.DataFrame(labels | dict(uniqueness_curve(rows).items())))
     if curves:

@@ -14,6 +14,7 @@ from ohno_sat.cli.answering import Answer, answer_each, complain
 from ohno_sat.cli.converting import emit
 from ohno_sat.cli.explaining import site_json
 from ohno_sat.cli.solving import count_fields
+from ohno_sat.formats.collection import puzzle_fields
 from ohno_sat.formats.source import Record
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Verdict
@@ -46,8 +47,7 @@ def _generated(options: Namespace, position: int) -> dict[str, Any]:
     )
     return {
         "id": f"{rules}-{shape_text(shape)}-{options.seed}-{position + 1}",
-        "rules": rules.spec,
-        "puzzle": made.puzzle.text(),
+        **puzzle_fields(made.puzzle),
         "clues": len(made.puzzle.clues),
         "on_target": made.on_target,
     } | ({"band": options.band} if options.band and made.on_target else {})
@@ -67,7 +67,7 @@ def _clue_text(puzzle: Puzzle, clue: Clue) -> str:
 
 
 def _record(puzzle: Puzzle, verdict: Verdict, lines: list[str], **more: Any) -> Answer:
-    fields = {"puzzle": puzzle.text(), "clues": len(puzzle.clues), "verdict": verdict, **more}
+    fields = {**puzzle_fields(puzzle), "clues": len(puzzle.clues), "verdict": verdict, **more}
     return Answer(fields, "\n".join([*lines, puzzle.text()]))
 
 

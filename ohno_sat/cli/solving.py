@@ -2,25 +2,57 @@
 
 import time
 from argparse import Namespace
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any
 
 import ohno_sat
-from ohno_sat.base.errors import InputError
-from ohno_sat.base.grid import PartialGrid
-from ohno_sat.cli.answering import Answer, Stopped, answer_each, read_all, refuse_overwrite, show
+from ohno_sat.base.errors import Declined, InputError
+from ohno_sat.base.grid import PartialGrid, Shape, shape_text
+from ohno_sat.cli.answering import (
+    Answer,
+    Stopped,
+    answer_each,
+    answer_records,
+    complain,
+    read_all,
+    refuse_overwrite,
+    show,
+)
 from ohno_sat.cli.converting import emit
 from ohno_sat.formats import native
 from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Record, Source, decoded
+from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
-from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted, digits, stated_number
+from ohno_sat.results import (
+    AtLeast,
+    Count,
+    Estimate,
+    Exact,
+    Interrupted,
+    Verdict,
+    digits,
+    stated_number,
+)
+
+_GLANCE_SECONDS, _GLANCE_CELLS = 1, 2500  # for asking whether the rules allow any grid
 
 
 def count(options: Namespace) -> int:
-    return answer_each(options, _count)
+    """Several puzzles share the jobs out. A single one gets them all."""
+    if options.jobs == 1:
+        return answer_each(options, _count)
+    found = read_all(options)
+    first = list(islice(found, 2))
+    if len(first) == 1:
+        return answer_records(options, partial(_count, jobs=options.jobs), first, 1)
+    quietly = partial(_count, progress=False)
+    return answer_records(options, quietly, chain(first, found), options.jobs)
 
 
-def _count(options: Namespace, record: Record) -> Answer:
+def _count(options: Namespace, record: Record, **running: Any) -> Answer:
     names = (
         "method",
         "encoding",
@@ -32,13 +64,34 @@ def _count(options: Namespace, record: Record) -> Answer:
         "delta",
         "seed",
     )
+    settings = {name: getattr(options, name) for name in names} | running
     counter = ohno_sat.count  # imported before the clock starts
     began = time.perf_counter()
     try:
-        result = counter(record.unwrap(), **{name: getattr(options, name) for name in names})
+        result = counter(record.unwrap(), **settings)
     except Interrupted as interrupted:
         raise Stopped(_count_answer(interrupted.result, time.perf_counter() - began)) from None
-    return _count_answer(result, time.perf_counter() - began)
+    seconds = time.perf_counter() - began
+    if result.verdict == Verdict.NONE:
+        _note_if_no_grid(record)
+    return _count_answer(result, seconds)
+
+
+def _note_if_no_grid(record: Record) -> None:
+    """A puzzle has no solution. Say so if its clues are not to blame."""
+    puzzle = record.unwrap()
+    if not puzzle.clues or _plainly_no_grid(puzzle.rules, puzzle.shape):
+        shape = shape_text(puzzle.shape)
+        complain(f"note: {record.id}: no {shape} grid obeys the rules {puzzle.rules}")
+
+
+@lru_cache(maxsize=64)
+def _plainly_no_grid(rules: Family, shape: Shape) -> bool:
+    empty = Puzzle(rules, shape)
+    if empty.board.size <= _GLANCE_CELLS:
+        with suppress(TimeoutError, Declined):
+            return not list(ohno_sat.solutions(empty, limit=1, timeout=_GLANCE_SECONDS))
+    return False
 
 
 def count_fields(result: Count) -> dict[str, Any]:
@@ -85,6 +138,8 @@ def _solve(options: Namespace, record: Record) -> Answer:
         return answer(AtLeast(len(texts), "timeout"))
     except KeyboardInterrupt:
         raise Stopped(answer(AtLeast(len(texts), "interrupt"))) from None
+    if not texts:
+        _note_if_no_grid(record)
     return answer(AtLeast(wanted, "limit") if len(texts) == wanted else Exact(len(texts)))
 
 

@@ -15,6 +15,7 @@ from ohno_sat.cli.options import (
     MEMORY,
     OUT,
     RULES,
+    RULES_HELP,
     SEED,
     SOLVER,
     TIMEOUT,
@@ -222,9 +223,9 @@ VERBS = {
         "measure the share of unique puzzles at each number of clues",
         "--rules ohno --shape 4x4 6x6 --trials 200 --out sweep",
         (
-            _axis("--rules", "rule specs (default ohno)", metavar="SPEC"),
+            _axis("--rules", f"{RULES_HELP} (default ohno)", metavar="SPEC"),
             _axis("--shape", "shapes (default 6x6)", metavar="HxW"),
-            _axis("--sampler", "how grids are drawn, such as scatter or uniform", metavar="NAME"),
+            _axis("--sampler", "how grids are drawn: scatter, uniform, dive...", metavar="NAME"),
             _axis("--red-density", "share of red cells, for scatter", type=float, metavar="P"),
             _axis("--policy", "clues on offer: all, numbers or forum", metavar="NAME"),
             _axis("--encoding", "decide by SAT, with these encodings", metavar="NAME"),
@@ -263,7 +264,8 @@ def build_parser() -> Parser:
     parser = Parser(
         prog="ohno-sat",
         description="Count, explain, grade and generate 0h n0, Kuromasu, binary puzzles, "
-        "nonograms and Sudoku.",
+        "nonograms, Sudoku, Cave, Canal View, Minesweeper, Mosaic, and any puzzle that a rule "
+        "file states (--rules FILE.toml).",
         epilog="Each verb's --help has an example.",
         allow_abbrev=False,
     )

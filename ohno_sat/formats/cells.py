@@ -1,10 +1,12 @@
 """Pieces that several codecs share: puzzles from flat lists, and what a writer must refuse."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Clue, Line, Shape, shape_text, site_name
 from ohno_sat.constraints.conditions.run_placements import line_runs
+from ohno_sat.families import family
+from ohno_sat.formats.likeness import mean_the_same
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
@@ -55,7 +57,11 @@ def to_runs(puzzle: Puzzle) -> tuple[list[Runs], list[Runs]]:
     return ordered[: puzzle.shape[0]], ordered[puzzle.shape[0] :]
 
 
-def spec_among(puzzle: Puzzle, specs: Iterable[str]) -> str:
-    if puzzle.rules.spec not in specs:
-        raise InputError(f"it holds {', '.join(specs)}, but not {puzzle.rules}")
-    return puzzle.rules.spec
+def spec_among(puzzle: Puzzle, specs: Collection[str]) -> str:
+    """The one of a format's games that the puzzle belongs to. A name alone proves nothing."""
+    rules = puzzle.rules
+    for spec in specs:
+        if mean_the_same(rules, family(spec), puzzle.shape):
+            return spec
+    own = "other rules named " if rules.spec in specs else ""
+    raise InputError(f"it holds {', '.join(specs)}, but not {own}{rules}")

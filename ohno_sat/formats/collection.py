@@ -3,20 +3,25 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from math import isqrt
+from pathlib import Path
 from typing import Any
 
-from ohno_sat.base.errors import InputError, at_least
+from ohno_sat.base.errors import InputError, at_least, excerpt
 from ohno_sat.base.limits import check_shape
+from ohno_sat.families import family_in
 from ohno_sat.formats import native
 from ohno_sat.formats.cells import from_tokens, spec_among, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose
+from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.solving.enumeration import solutions
 
-_OWN_KEYS = ("id", "rules", "puzzle")
+_OWN_KEYS = ("id", "rules", "rules_definition", "puzzle")
 _TOO_MUCH = "JSON nested too deeply, or with too long a number"
+_RulesOf = Callable[[dict[str, Any]], Family | None]
 
 
 def detect_lines(source: Source) -> bool:
@@ -33,7 +38,7 @@ def detect_document(source: Source) -> bool:
 
 
 def read_lines(source: Source) -> Iterator[Record]:
-    started = False
+    started, rules_of = False, _rules_reader(source)
     for number, text in source.lines():
         text = text.strip()
         title = not started and is_prose(text) and not text.startswith(("{", "["))
@@ -48,12 +53,13 @@ def read_lines(source: Source) -> Iterator[Record]:
         except (RecursionError, ValueError):
             yield Record(error=str(source.error(number, _TOO_MUCH)))
         else:
-            yield _record(source, number, fields)
+            yield _record(source, number, fields, rules_of)
 
 
 def read_document(source: Source) -> Iterator[Record]:
     """Objects or lists of objects, laid out in any way."""
     text = "\n".join(line for _, line in source.document())
+    rules_of = _rules_reader(source)
     first = re.search(r"^[ \t]*[\[{]", text, re.MULTILINE)
     position, number, counted = first.start() if first else 0, 1, 0
     while following := re.compile(r"\S").search(text, position):
@@ -66,10 +72,30 @@ def read_document(source: Source) -> Iterator[Record]:
         except (RecursionError, ValueError):
             raise source.error(number, _TOO_MUCH) from None
         for fields in value if isinstance(value, list) else [value]:
-            yield _record(source, number, fields)
+            yield _record(source, number, fields, rules_of)
 
 
-def _record(source: Source, number: int, fields: Any) -> Record:
+def _rules_reader(source: Source) -> _RulesOf:
+    """Finds the rules of a record. Records repeat them, so each statement is read once."""
+
+    @lru_cache(maxsize=256)
+    def read(statement: str) -> Family | None:
+        spec, definition = json.loads(statement)
+        if definition is None:
+            folder = Path(source.name).parent if isinstance(spec, str) else None
+            return None if spec is None else family_in(folder, spec)
+        try:
+            rules = family_in(None, definition)
+        except InputError as error:
+            raise InputError(f'"rules_definition": {error}') from None
+        if spec not in (None, rules.spec):
+            raise InputError(f'"rules" is {excerpt(spec)}, but "rules_definition" states {rules}')
+        return rules
+
+    return lambda fields: read(json.dumps([fields.get("rules"), fields.get("rules_definition")]))
+
+
+def _record(source: Source, number: int, fields: Any, rules_of: _RulesOf) -> Record:
     if not isinstance(fields, dict):
         fields = {}
     try:
@@ -79,12 +105,14 @@ def _record(source: Source, number: int, fields: Any) -> Record:
             if not isinstance(text := fields.get("puzzle"), str):
                 raise InputError('expected an object whose "puzzle" is text')
             place = f"{source.name}, line {number}, puzzle"
-            inner = Source(place, io.StringIO(text, None), source.spec or fields.get("rules"))
+            inner = Source(place, io.StringIO(text, None), source.rules or rules_of(fields))
             found = list(native.read(inner))
             if len(found) != 1:
                 raise InputError(f'"puzzle" holds {len(found)} puzzles; expected one')
     except InputError as error:
         return Record(id=fields.get("id"), error=str(error))
+    except RecursionError:
+        return Record(id=fields.get("id"), error=str(source.error(number, _TOO_MUCH)))
     extras = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return Record(found[0].puzzle, fields.get("id"), extras)
 
@@ -102,13 +130,15 @@ def _game_board(source: Source, fields: dict[str, Any]) -> Puzzle:
     return from_tokens(source.rules_for("ohno"), shape, tokens)
 
 
-def fields_of(record: Record) -> dict[str, Any]:
-    puzzle = record.unwrap()
-    return {"id": record.id, "rules": puzzle.rules.spec, "puzzle": puzzle.text(), **record.extras}
+def puzzle_fields(puzzle: Puzzle) -> dict[str, Any]:
+    """The keys of a record that hold a puzzle, with its rules where their name is not enough."""
+    fields = {"rules": puzzle.rules.spec, "puzzle": puzzle.text()}
+    definition = puzzle.rules.definition
+    return fields if definition is None else {**fields, "rules_definition": definition}
 
 
 def write_line(record: Record) -> str:
-    return json.dumps(fields_of(record)) + "\n"
+    return json.dumps({"id": record.id, **puzzle_fields(record.unwrap()), **record.extras}) + "\n"
 
 
 def write_game(record: Record) -> str:

@@ -8,8 +8,6 @@ from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Shape
 from ohno_sat.base.limits import check_shape
 from ohno_sat.families import family
-from ohno_sat.families.binary import Binary
-from ohno_sat.families.nonogram import Nonogram
 from ohno_sat.formats.cells import from_runs
 from ohno_sat.formats.native import puzzle_of
 from ohno_sat.formats.source import Record, Source, is_prose, needs_rules, whole_number, words
@@ -24,7 +22,7 @@ def detect(source: Source) -> bool:
     lines = [words(line) for line in source.data_head]
     if len(lines) < 2 or not re.fullmatch(r"[0-9]{1,15} [0-9]{1,15}", " ".join(lines[0])):
         return False
-    if isinstance(source.rules, Nonogram):
+    if source.rules and source.rules.has_line_clues:
         return True
     if all(len(tokens) == 2 for tokens in lines):  # perhaps a native grid of two columns
         dashes = any("-" in tokens for tokens in lines)
@@ -50,7 +48,7 @@ def read(source: Source) -> Iterator[Record]:
                 raise needs_rules("janko-style text", _fitting(source, shape, body))
             previous = _puzzle(source, source.rules, shape, body)
         yield Record(previous)
-        position += 1 + (sum(shape) if isinstance(source.rules, Nonogram) else shape[0])
+        position += 1 + (sum(shape) if source.rules.has_line_clues else shape[0])
 
 
 def _is_answer(body: list[Row]) -> bool:
@@ -73,10 +71,10 @@ def _fitting(source: Source, shape: Shape, body: list[Row]) -> list[str]:
 
 def _puzzle(source: Source, rules: Family, shape: Shape, body: list[Row]) -> Puzzle:
     height, width = shape
-    wanted = height + width if isinstance(rules, Nonogram) else height
+    wanted = height + width if rules.has_line_clues else height
     if len(body) < wanted:
         raise InputError(f"the size calls for {wanted} more lines, but {len(body)} follow")
-    if isinstance(rules, Nonogram):
+    if rules.has_line_clues:
         lines = []
         for number, tokens in body:
             with source.at(number):
@@ -88,7 +86,7 @@ def _puzzle(source: Source, rules: Family, shape: Shape, body: list[Row]) -> Puz
             raise source.error(
                 number, f"ragged row: {len(tokens)} cells, but the size says {width}"
             )
-    if isinstance(rules, Binary):
+    if rules.board(shape).symbols == ("0", "1"):
         used = {token for _, tokens in body for token in tokens}
         if {"0", "2"} <= used:
             raise InputError("a binary puzzle is written with 1 and 2, or with 0 and 1")

@@ -1,16 +1,15 @@
 """Native text, one line per row, and its kin from spreadsheets."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Grid, PartialGrid, shape_text
-from ohno_sat.families import family
-from ohno_sat.families.nonogram import Nonogram
 from ohno_sat.formats import non
+from ohno_sat.formats.bare_grids import likeliest
 from ohno_sat.formats.source import Record, Source
-from ohno_sat.formats.table import Table, sections, tables
+from ohno_sat.formats.table import Table, exact_table, sections, tables
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
@@ -18,8 +17,8 @@ from ohno_sat.model.puzzle import Puzzle
 def puzzle_of(source: Source, table: Table, rules: Family) -> Puzzle:
     with source.at(table.rows[0][0]):
         board = rules.board(table.shape)
-    if isinstance(rules, Nonogram):  # a grid is a picture, from which the clues follow
-        picture: Grid = _values(source, table, Puzzle(rules, table.shape))  # type: ignore[assignment]
+    if rules.has_line_clues:  # a grid is a picture, from which the clues follow
+        picture: Grid = _values(source, table, Puzzle(rules, table.shape), whole=True)  # type: ignore[assignment]
         return Puzzle(rules, table.shape, rules.clues_of(picture))
     clues = []
     for r, (number, tokens) in enumerate(table.rows):
@@ -29,31 +28,25 @@ def puzzle_of(source: Source, table: Table, rules: Family) -> Puzzle:
                     clues.append(rules.read_cell(board, (r, c), token))
                 except ValueError as error:
                     raise source.error(number, f"column {c + 1}: {error}") from None
-    return Puzzle(rules, table.shape, clues)
+    with source.at(table.rows[0][0]):
+        return Puzzle(rules, table.shape, clues)
+
+
+def is_exact(source: Source) -> bool:
+    """Whether the text begins as we would write it under the user's rules."""
+    first = next(sections(list(enumerate(source.head))), [])
+    return exact_table(first, source.rules) is not None
 
 
 def read(source: Source, default: str = "ohno") -> Iterator[Record]:
     for section in sections(source.document()):
-        if non.has_keys(text for _, text in section):
+        if non.has_keys(text for _, text in section) and not exact_table(section, source.rules):
             yield non.read_section(source, section)
             continue
-        for table in tables(source, section):
-            puzzle = puzzle_of(source, table, source.rules or family(default))
-            if source.rules is None and (others := _other_readings(source, table)):
-                source.assume(
-                    f"assumed rules {default}; this grid also reads as {' or '.join(others)}, "
-                    f"for which add --rules {others[0]}"
-                )
+        for table in tables(source, section, source.rules):
+            under = partial(puzzle_of, source, table)
+            puzzle = under(source.rules) if source.rules else likeliest(source, under, default)
             yield Record(puzzle, extras={"title": table.title} if table.title else {})
-
-
-def _other_readings(source: Source, table: Table) -> list[str]:
-    found = []
-    for spec in ("binary", "sudoku"):
-        with suppress(InputError):
-            puzzle_of(source, table, family(spec))
-            found.append(spec)
-    return found
 
 
 def detect_csv(source: Source) -> bool:
@@ -68,28 +61,29 @@ def read_csv(source: Source) -> Iterator[Record]:
     return read(source, "kuromasu")
 
 
-def read_attempts(source: Source, puzzles: Iterable[Puzzle]) -> list[PartialGrid]:
-    """One grid for each puzzle. Numbers left in a solved cell only state its value."""
-    found = (table for part in sections(source.document()) for table in tables(source, part))
-    attempts = []
-    for puzzle in puzzles:
-        table = next(found, None)
-        if table is None:
-            raise source.error(None, "holds fewer grids than there are puzzles")
-        if table.shape != puzzle.shape:
-            shapes = f"{shape_text(table.shape)}, but the puzzle is {shape_text(puzzle.shape)}"
-            raise source.error(table.rows[0][0], f"the attempt is {shapes}")
-        attempts.append(_values(source, table, puzzle))
-    if (table := next(found, None)) is not None:
-        raise source.error(table.rows[0][0], "more grids than there are puzzles")
+def read_attempts(source: Source, puzzles: Sequence[Puzzle]) -> list[PartialGrid]:
+    """One grid for each puzzle. A number left in a cell states at most the cell's value."""
+    attempts: list[PartialGrid] = []
+    for section in sections(source.document()):
+        rules = puzzles[len(attempts)].rules if len(attempts) < len(puzzles) else None
+        for table in tables(source, section, rules):
+            if len(attempts) == len(puzzles):
+                raise source.error(table.rows[0][0], "more grids than there are puzzles")
+            puzzle = puzzles[len(attempts)]
+            if table.shape != puzzle.shape:
+                shapes = f"{shape_text(table.shape)}, but the puzzle is {shape_text(puzzle.shape)}"
+                raise source.error(table.rows[0][0], f"the attempt is {shapes}")
+            attempts.append(_values(source, table, puzzle, whole=False))
+    if len(attempts) < len(puzzles):
+        raise source.error(None, "holds fewer grids than there are puzzles")
     return attempts
 
 
-def _values(source: Source, table: Table, puzzle: Puzzle) -> PartialGrid:
+def _values(source: Source, table: Table, puzzle: Puzzle, *, whole: bool) -> PartialGrid:
     board, rules = puzzle.board, puzzle.rules
     written = dict(zip(board.symbols, board.values))
     meaning: dict[str, int | None] = {**dict.fromkeys(rules.blanks, written.get(".")), **written}
-    if "." in written and not isinstance(source.rules, Nonogram):  # an attempt, not a picture
+    if "." in written and not whole:
         meaning["?"] = None
     for number, tokens in table.rows:
         for token in sorted(set(tokens) - meaning.keys(), key=tokens.index):

@@ -7,7 +7,7 @@ from math import isqrt
 from ohno_sat.base.errors import InputError, excerpt
 from ohno_sat.base.grid import Shape, shape_text
 from ohno_sat.base.limits import check_shape
-from ohno_sat.families.ohno import OhNo
+from ohno_sat.families import family
 from ohno_sat.formats.cells import from_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, whole_number, words
 from ohno_sat.model.puzzle import Puzzle
@@ -15,16 +15,12 @@ from ohno_sat.model.puzzle import Puzzle
 _LINE = re.compile(r"[-._rb0-9]+", re.IGNORECASE)
 
 
-def _may_be_ohno(source: Source) -> bool:
-    return source.rules is None or isinstance(source.rules, OhNo)
-
-
 def detect_line(source: Source) -> bool:
     lines = [line.strip('",;') for line in source.data_head]
     boards = [
         line for line in lines if _LINE.fullmatch(line) and isqrt(len(line)) ** 2 == len(line)
     ]
-    if not _may_be_ohno(source) or not boards or 2 * len(boards) < len(lines):
+    if not source.may_be("ohno") or not boards or 2 * len(boards) < len(lines):
         return False
     if any(re.search("[rb]", line, re.IGNORECASE) for line in boards):
         return len(lines) == 1 or {len(line) for line in lines} != {len(lines)}
@@ -57,7 +53,8 @@ def _place(tokens: dict[int, str], shape: Shape, fields: list[str]) -> None:
     if row >= shape[0] or column >= shape[1]:
         raise InputError(f"cell {row} {column} is outside the {shape_text(shape)} board")
     token = "#" if fields[2] == "w" else fields[2]
-    OhNo().read_cell(OhNo().board(shape), (row, column), token)
+    rules = family("ohno")
+    rules.read_cell(rules.board(shape), (row, column), token)
     if tokens.setdefault(row * shape[1] + column, token) != token:
         raise InputError(f"cell {row} {column} already has another value")
 
@@ -66,7 +63,7 @@ def detect_coords(source: Source) -> bool:
     lines = [" ".join(words(line)) for line in source.data_head]
     triples = [re.fullmatch(r"[0-9]+ [0-9]+ ([0-9]+|[Ww])", line) for line in lines[1:]]
     headed = bool(lines and re.fullmatch(r"[0-9]+ [0-9]+", lines[0]))
-    return _may_be_ohno(source) and headed and 3 * sum(map(bool, triples)) > 2 * len(triples)
+    return source.may_be("ohno") and headed and 3 * sum(map(bool, triples)) > 2 * len(triples)
 
 
 def read_coords(source: Source) -> Iterator[Record]:

@@ -1,6 +1,7 @@
 """The pack: many puzzles in few bytes, checksummed, with random access.
 
 docs/formats.md gives the layout. Anything here that decides a byte is frozen by ``VERSION``.
+Version 2 only adds a table of rules, so a pack that needs none is written as version 1.
 """
 
 import io
@@ -8,77 +9,122 @@ import json
 import os
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
-from typing import BinaryIO, Self
+from functools import lru_cache
+from itertools import islice, product
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO, Self
 
 from ohno_sat.base.errors import Declined, InputError
 from ohno_sat.base.files import PathLike
 from ohno_sat.base.grid import Board, Cell, Clue, Grid, Line, rows_of
-from ohno_sat.families import family
+from ohno_sat.base.limits import MAX_DOCUMENT_CHARS
+from ohno_sat.families import family, family_in
 from ohno_sat.formats.bitstream import BitReader, BitWriter
 from ohno_sat.formats.source import Record
+from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.solving.enumeration import solutions
 
 MAGIC = b"\x89OHN"
-VERSION = 1
+VERSION = 2
 _BLOCK = 64
 _SOLVE_SECONDS = 10
+_IN_MEMORY = 1 << 24
+# Version 1 gave these a code each. Any other rules, and any later switch, go in the table.
 _FAMILIES = (
     ("ohno", ("counts_self", "no_lone_blue", "reds_apart", "blues_connected")),
     ("binary", ("distinct_lines",)),
     ("nonogram", ()),
     ("sudoku", ("tall_boxes",)),
 )
+_IN_TABLE = len(_FAMILIES)
+
+
+@lru_cache
+def _coded(code: int, settings: tuple[int, ...]) -> Family:
+    preset, switches = _FAMILIES[code]
+    return family(preset + "".join("-+"[on] + switch for switch, on in zip(switches, settings)))
+
+
+@lru_cache(maxsize=1)
+def _codes() -> dict[Family, tuple[int, tuple[int, ...]]]:
+    return {
+        _coded(code, settings): (code, settings)
+        for code, (_, switches) in enumerate(_FAMILIES)
+        for settings in product((0, 1), repeat=len(switches))
+    }
 
 
 def write(records: Iterable[Record]) -> Iterator[bytes]:
-    head = MAGIC + bytes([VERSION])
-    yield head
-    source, position, total, ends = iter(records), len(head), 0, bytearray()
-    while batch := list(islice(source, _BLOCK)):
-        block = b"".join(_varint(len(data)) + data for data in map(_encode, batch))
-        yield block + struct.pack("<I", zlib.crc32(block))
-        position += len(block) + 4
-        total += len(batch)
-        if position >= 1 << 32:
-            raise InputError("a pack holds at most 4 GiB")
-        ends += struct.pack("<I", position)
-    index = bytes(ends) + struct.pack("<I", total)
-    yield index + struct.pack("<I", zlib.crc32(head + index))
+    """The version comes first but is known last, so the blocks wait in a temporary file."""
+    source, total, ends = iter(records), 0, bytearray()
+    table: dict[Family, int] = {}
+    with SpooledTemporaryFile(_IN_MEMORY) as blocks:
+        while batch := [_encode(record, table) for record in islice(source, _BLOCK)]:
+            block = b"".join(_varint(len(data)) + data for data in batch)
+            blocks.write(block + struct.pack("<I", zlib.crc32(block)))
+            total += len(batch)
+            if (position := len(MAGIC) + 1 + blocks.tell()) >= 1 << 32:
+                raise InputError("a pack holds at most 4 GiB")
+            ends += struct.pack("<I", position)
+        stated = [rules.definition or rules.spec for rules in table]
+        text = json.dumps(stated, separators=(",", ":")).encode() if table else b""
+        if len(text) > MAX_DOCUMENT_CHARS:
+            raise InputError(f"a pack holds at most {MAX_DOCUMENT_CHARS >> 20} MiB of rules")
+        head = MAGIC + bytes([VERSION if table else 1])
+        yield head
+        blocks.seek(0)
+        yield from iter(lambda: blocks.read(_IN_MEMORY), b"")
+    tail = text + ends + struct.pack("<I", total)
+    yield tail + struct.pack("<I", zlib.crc32(head + tail))
 
 
 def _varint(number: int) -> bytes:
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
 
 
-def _encode(record: Record) -> bytes:
+def _is_data(rules: Family) -> bool:
+    """Whether the rules come back from what a pack keeps of them. A subclass is code."""
+    try:
+        stored = family_in(None, rules.definition or rules.spec)
+    except InputError:
+        return False
+    return type(stored.root_family) is type(rules.root_family)
+
+
+def _value_bits(board: Board, code: int) -> int:
+    """Rules from the table have one more position, for a value that a number leaves open."""
+    return (len(board.values) if code == _IN_TABLE else len(board.values) - 1).bit_length()
+
+
+def _encode(record: Record, table: dict[Family, int]) -> bytes:
     puzzle, out = record.unwrap(), BitWriter()
-    board, kinds = puzzle.board, [type(family(name)) for name, _ in _FAMILIES]
-    if type(puzzle.rules) not in kinds:
-        raise InputError(f"{record.id}: a pack holds only the built-in families")
-    code = kinds.index(type(puzzle.rules))
+    board, rules = puzzle.board, puzzle.rules
+    code, settings = _codes().get(rules, (_IN_TABLE, ()))
     out.fixed(code, 3)
-    for switch in _FAMILIES[code][1]:
-        out.fixed(getattr(puzzle.rules, switch), 1)
+    for on in settings:
+        out.fixed(on, 1)
+    if code == _IN_TABLE:
+        if rules not in table and not _is_data(rules):
+            raise InputError(f"{record.id}: a pack holds presets and rule files, but no subclass")
+        out.gamma(table.setdefault(rules, len(table)))
     for side in puzzle.shape:
         out.gamma(side - 1)
-    nonogram = _FAMILIES[code][0] == "nonogram"
-    picture = _picture(record) if nonogram else None
+    picture = _picture(record) if rules.has_line_clues else None
     out.fixed(picture is not None, 1)
     if picture is not None:
         for row in picture:
             out.fixed(int("".join(map(str, row)), 2), len(row))
     else:
+        positions, width = (*board.values, None), _value_bits(board, code)
         by_site = {clue.site: clue for clue in puzzle.clues}
-        for site in _sites(board, nonogram):
+        for site in _sites(board, rules.has_line_clues):
             out.fixed(site in by_site, 1)
             if (clue := by_site.get(site)) is not None:
-                if clue.value is not None:
-                    out.fixed(board.values.index(clue.value), (len(board.values) - 1).bit_length())
+                if not isinstance(site, Line):
+                    out.fixed(positions.index(clue.value), width)
                 for number in (len(clue.numbers), *clue.numbers):
                     out.gamma(number)
     name = json.dumps(record.id).encode() if record.named and record.id is not None else b""
@@ -107,25 +153,26 @@ def _picture(record: Record) -> Grid | None:
     return None
 
 
-def _decode(data: bytes) -> Record:
+def _decode(data: bytes, from_table: Callable[[int], Family]) -> Record:
     bits = BitReader(data)
-    if (code := bits.fixed(3)) >= len(_FAMILIES):
+    if (code := bits.fixed(3)) > _IN_TABLE:
         raise InputError("the record names an unknown family")
-    preset, switches = _FAMILIES[code]
-    rules = replace(family(preset), **{switch: bool(bits.fixed(1)) for switch in switches})
+    if code == _IN_TABLE:
+        rules = from_table(bits.gamma())
+    else:
+        rules = _coded(code, tuple(bits.fixed(1) for _ in _FAMILIES[code][1]))
     puzzle = Puzzle(rules, (bits.gamma() + 1, bits.gamma() + 1))
     board = puzzle.board
     clues: list[Clue] = []
     if bits.fixed(1):
-        if preset != "nonogram":
+        if not rules.has_line_clues:
             raise InputError("only a nonogram can be a picture")
         clues += rules.clues_of(rows_of([bits.fixed(1) for _ in board.cells], board.shape[1]))
     else:
-        for site in _sites(board, preset == "nonogram"):
+        positions, width = (*board.values, None), _value_bits(board, code)
+        for site in _sites(board, rules.has_line_clues):
             if bits.fixed(1):
-                value = None
-                if isinstance(site, tuple):
-                    value = board.values[0] + bits.fixed((len(board.values) - 1).bit_length())
+                value = None if isinstance(site, Line) else positions[bits.fixed(width)]
                 clues.append(Clue(site, value, tuple(bits.gamma() for _ in range(bits.gamma()))))
     length = bits.gamma()
     name = bits.fixed(8 * length).to_bytes(length)
@@ -148,6 +195,7 @@ class Pack:
         is_path = isinstance(file, str | os.PathLike)
         self._stream: BinaryIO = open(file, "rb") if is_path else file  # type: ignore[arg-type,assignment]
         self._name = getattr(self._stream, "name", "standard input")
+        self._rules: dict[int, Family] = {}
         self._block: tuple[int, list[bytes]] = (-1, [])
         try:
             self._read_index()
@@ -165,7 +213,7 @@ class Pack:
         size = self._stream.seek(0, io.SEEK_END)
         if size < 13:
             raise self._damaged("it has no index")
-        if head[4] != VERSION:
+        if not 1 <= head[4] <= VERSION:
             raise InputError(f"{self._name}: pack version {head[4]} needs a newer ohno-sat")
         self._stream.seek(size - 8)
         self._total, checksum = struct.unpack("<II", self._stream.read(8))
@@ -175,8 +223,21 @@ class Pack:
         self._stream.seek(start)
         index = self._stream.read(4 * blocks + 4)
         self._bounds = (len(head), *struct.unpack(f"<{blocks}I", index[:-4]))
-        if zlib.crc32(head + index) != checksum or self._bounds[-1] != start:
+        if not 0 <= start - self._bounds[-1] <= MAX_DOCUMENT_CHARS:
+            raise self._damaged("its index does not fit")
+        self._stream.seek(self._bounds[-1])
+        text = self._stream.read(start - self._bounds[-1])
+        if zlib.crc32(head + text + index) != checksum:
             raise self._damaged("its index fails the checksum")
+        try:
+            self._table: list[Any] = list(json.loads(text or "[]"))
+        except (ValueError, TypeError, RecursionError):
+            raise self._damaged("its table of rules is not a JSON list") from None
+
+    def _from_table(self, position: int) -> Family:
+        if position not in self._rules:
+            self._rules[position] = family_in(None, self._table[position])
+        return self._rules[position]
 
     def _entries(self, number: int) -> list[bytes]:
         if self._block[0] != number:
@@ -198,7 +259,7 @@ class Pack:
         block, offset = divmod(range(self._total)[position], _BLOCK)
         entries = self._entries(block)
         try:
-            return _decode(entries[offset])
+            return _decode(entries[offset], self._from_table)
         except (ValueError, IndexError, RecursionError) as error:
             raise self._damaged(f"puzzle {position + 1}: {error}") from None
 

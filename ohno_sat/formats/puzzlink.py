@@ -2,29 +2,73 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from urllib.parse import unquote
 
 from ohno_sat.base.errors import InputError, excerpt
-from ohno_sat.base.grid import Shape
+from ohno_sat.base.grid import Shape, rows_of
 from ohno_sat.base.limits import check_shape
-from ohno_sat.formats.cells import from_runs, from_tokens, spec_among, to_runs, to_tokens
+from ohno_sat.constraints.kinds import CellNumber
+from ohno_sat.families import PRESETS, family
+from ohno_sat.formats.cells import Runs, from_runs, from_tokens, spec_among, to_runs, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, whole_number, words
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.model.variant import Variant
 
-_TYPES = {"kurodoko": "kuromasu", "nonogram": "nonogram", "sudoku": "sudoku"}
-URL = re.compile(
-    r"(?:\?|^(?=kurodoko|nonogram|sudoku))(?:[^/&?\s]*&)*(?P<type>[a-z][a-z0-9-]*)(?:_edit|_play)?/"
+_URL = re.compile(
+    r"(?:(?P<query>\?)|^)(?:[^/&?\s]*&)*(?P<type>[a-z][a-z0-9-]*)(?:_edit|_play)?/"
     r"(?:[^0-9/\s][^/\s]*/)?(?P<width>[0-9]+)/(?P<height>[0-9]+)(?:/(?P<body>[^\s/\"',;<>)]*))?",
     re.IGNORECASE,
 )
 _SLOT = re.compile(r"(?P<gap>[g-z])|(?P<hex>[0-9a-f]|-[0-9a-f]{2}|\+[0-9a-f]{3})|\.")
 
 
+def _own_types(rules: Family | None) -> tuple[str, ...]:
+    return tuple(map(str.lower, rules.puzzlink)) if isinstance(rules, Variant) else ()
+
+
+@cache
+def _types() -> dict[str, str]:
+    """The preset for each of puzz.link's names. Of two names, the first is written."""
+    stated = {kind: spec for spec in PRESETS for kind in _own_types(family(spec))}
+    return {"kurodoko": "kuromasu", "nonogram": "nonogram", "sudoku": "sudoku", **stated}
+
+
 def _rules(source: Source, kind: str) -> Family:
-    if kind.lower() not in _TYPES:
-        raise InputError(f"type {excerpt(kind)} is not supported; only {', '.join(_TYPES)}")
-    return source.rules_for(_TYPES[kind.lower()])
+    if source.rules and kind.lower() in _own_types(source.rules):
+        return source.rules
+    if kind.lower() not in _types():
+        raise InputError(f"type {excerpt(kind)} is not supported; only {', '.join(_types())}")
+    return source.rules_for(_types()[kind.lower()])
+
+
+def _type_of(puzzle: Puzzle) -> str:
+    """A rule file may name a type that no preset has. A changed switch makes another puzzle."""
+    rules = puzzle.rules
+    own = [kind for kind in _own_types(rules) if kind not in _types()]
+    if own and isinstance(rules, Variant) and not rules.changes:
+        return own[0]
+    spec = spec_among(puzzle, list(dict.fromkeys(_types().values())))
+    return next(kind for kind in _types() if _types()[kind] == spec)
+
+
+def _cell_tokens(puzzle: Puzzle, untold: str) -> dict[int, str]:
+    """The numbers. A value can be given only as a number that is not told."""
+    board, meaning = puzzle.board, puzzle.rules.number_meaning
+    on = meaning.value(board) if isinstance(meaning, CellNumber) else None
+    for value in set(puzzle.givens.values()) - {on}:
+        if not board.symbol(value).isdigit():
+            raise InputError(f"it has no given {board.name(value)} cells")
+    return {i: token if token.isdigit() else untold for i, token in to_tokens(puzzle).items()}
+
+
+def _margin_runs(puzzle: Puzzle) -> tuple[list[Runs], list[Runs]]:
+    rows, columns = to_runs(puzzle)
+    for lines, size in zip((columns, rows), _margins(puzzle.shape)):
+        if (most := max(map(len, lines))) > size:
+            raise InputError(f"it has room for {size} runs in a line, not {most}")
+    return rows, columns
 
 
 def _margins(shape: Shape) -> tuple[int, int]:
@@ -32,13 +76,21 @@ def _margins(shape: Shape) -> tuple[int, int]:
     return (shape[0] + 1) // 2, (shape[1] + 1) // 2
 
 
+def find_url(text: str) -> re.Match[str] | None:
+    """A URL, or just its query where that begins with a known type."""
+    for match in _URL.finditer(text):
+        if match["query"] or match["type"].lower() in _types():
+            return match
+    return None
+
+
 def detect_url(source: Source) -> bool:
-    return any(URL.search(line[:2000]) for line in source.head)
+    return any(find_url(line[:2000]) for line in source.head)
 
 
 def read_url(source: Source) -> Iterator[Record]:
     def board(text: str) -> Puzzle | None:
-        match = URL.search(unquote(text))
+        match = find_url(unquote(text))
         if text.startswith(("#", "//")) or (match is None and is_prose(text) and "?" not in text):
             return None
         if match is None:
@@ -46,7 +98,7 @@ def read_url(source: Source) -> Iterator[Record]:
         rules = _rules(source, match["type"])
         shape = check_shape(*(whole_number(match[side], side) for side in ("height", "width")))
         slots = _read_slots((match["body"] or "").lower())
-        if match["type"].lower() != "nonogram":
+        if not rules.has_line_clues:
             return from_tokens(rules, shape, slots)
         above, left = _margins(shape)
         lines, start = [], 0
@@ -78,19 +130,17 @@ def _read_slots(body: str) -> dict[int, str]:
 
 def write_url(record: Record) -> str:
     puzzle = record.unwrap()
-    spec = spec_among(puzzle, _TYPES.values())
-    height, width = puzzle.shape
-    slots, total = to_tokens(puzzle), height * width
-    if spec == "nonogram":
-        rows, columns = to_runs(puzzle)
+    kind, (height, width) = _type_of(puzzle), puzzle.shape
+    if puzzle.rules.has_line_clues:
+        rows, columns = _margin_runs(puzzle)
+        slots: dict[int, str] = {}
         total = 0
         for lines, size in zip((columns, rows), _margins(puzzle.shape)):
             for runs in lines:
-                if len(runs) > size:
-                    raise InputError(f"it has room for {size} runs in a line, not {len(runs)}")
                 slots |= {total + i: str(run) for i, run in enumerate(reversed(runs))}
                 total += size
-    kind = next(kind for kind in _TYPES if _TYPES[kind] == spec)
+    else:
+        slots, total = _cell_tokens(puzzle, untold="."), height * width
     return f"https://puzz.link/p?{kind}/{width}/{height}/{_write_slots(slots, total)}\n"
 
 
@@ -100,10 +150,8 @@ def _write_slots(slots: Mapping[int, str], total: int) -> str:
         whole, rest = divmod(slot - position, 20)
         parts.append("z" * whole + chr(ord("f") + rest) * (rest > 0))
         position = slot + 1
-        if (token := slots.get(slot)) == "O":
-            parts.append(".")
-        elif token == "#":
-            raise InputError("it has no given red cells")
+        if (token := slots.get(slot)) == ".":
+            parts.append(token)
         elif token is not None:
             if (n := int(token)) > 4095:
                 raise InputError("its numbers end at 4095")
@@ -138,7 +186,7 @@ def _file_puzzle(source: Source, lines: Iterator[tuple[int, list[str]]]) -> Puzz
     height = whole_number(row(1)[0], "the height")
     width = height if kind == "sudoku" else whole_number(row(1)[0], "the width")
     shape = check_shape(height, width)
-    if kind != "nonogram":
+    if not rules.has_line_clues:
         cells = [token for _ in range(height) for token in row(width)]
         return from_tokens(rules, shape, {i: "?" if t == "-" else t for i, t in enumerate(cells)})
     above, left = _margins(shape)
@@ -146,3 +194,25 @@ def _file_puzzle(source: Source, lines: Iterator[tuple[int, list[str]]]) -> Puzz
     margins = [tokens[:left] for tokens in sheet[above:]] + [*zip(*sheet[:above])][left:]
     clues = [tuple(whole_number(t.lstrip("c"), "a run") for t in m if t != ".") for m in margins]
     return from_runs(rules, clues[:height], clues[height:])
+
+
+def write_file(record: Record) -> str:
+    puzzle = record.unwrap()
+    kind, (height, width) = _type_of(puzzle), puzzle.shape
+    untouched = [["."] * width] * height
+    if puzzle.rules.has_line_clues:
+        (rows, columns), (above, left) = _margin_runs(puzzle), _margins(puzzle.shape)
+        top = zip(*(_pushed(runs, above) for runs in [()] * left + columns))
+        sheet = [*map(list, top), *(_pushed(runs, left) + untouched[0] for runs in rows)]
+    else:
+        tokens = _cell_tokens(puzzle, untold="-")
+        cells = [tokens.get(index, ".") for index in range(height * width)]
+        sheet = [*map(list, rows_of(cells, width)), *untouched]
+    sizes = [height] if kind == "sudoku" else [height, width]
+    lines = ["pzprv3", kind, *map(str, sizes), *(" ".join(row) + " " for row in sheet)]
+    return "\n".join(lines) + "\n"
+
+
+def _pushed(runs: Runs, size: int) -> list[str]:
+    """A line's runs in a margin, pushed against the picture."""
+    return ["."] * (size - len(runs)) + [*map(str, runs)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ohno_sat.base.errors import InputError, one_of
 from ohno_sat.base.files import PathLike
-from ohno_sat.families import family
+from ohno_sat.families import Spec, family
 from ohno_sat.formats import (
     collection,
     janko,
@@ -25,11 +25,12 @@ from ohno_sat.formats import (
     webpbn,
 )
 from ohno_sat.formats.examples import example_bytes
+from ohno_sat.formats.likeness import can_stand_for
 from ohno_sat.formats.source import Record, Source, decoded
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
-Rules = str | Family | None
+Rules = Spec | None
 
 
 class Reader(NamedTuple):
@@ -75,7 +76,7 @@ def opened(path: PathLike) -> Iterator[tuple[str, io.BufferedReader]]:
         if name == "-":
             with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
                 yield "standard input", stream
-        elif not os.path.exists(name) and (puzzlink.URL.search(name) or _is_game_id(name)):
+        elif not os.path.exists(name) and (puzzlink.find_url(name) or _is_game_id(name)):
             yield name, io.BufferedReader(io.BytesIO(name.encode(errors="replace")))
         elif name.startswith("example:") and not os.path.exists(name):
             yield name, io.BufferedReader(io.BytesIO(example_bytes(name.partition(":")[2])))
@@ -101,7 +102,8 @@ def records_in(
     name: str, stream: io.BufferedReader, rules: Rules, format: str | None = None
 ) -> Iterator[Record]:
     if _known(format) == "pack" or (format is None and stream.peek(4)[:4] == pack.MAGIC):
-        return _named((_under(record, rules, name) for record in pack.read(stream)), name)
+        chosen = None if rules is None else family(rules)
+        return _named((_under(record, chosen, name) for record in pack.read(stream)), name)
     return _text_records(Source(name, decoded(stream), rules), format)
 
 
@@ -109,13 +111,17 @@ def _known(format: str | None) -> str | None:
     return format and ALIASES.get(one_of(format, FORMATS, "format"), format)
 
 
-def _under(record: Record, rules: Rules, name: str) -> Record:
-    if rules is None or record.puzzle is None:
+def _under(record: Record, rules: Family | None, name: str) -> Record:
+    """The same printed clues under other rules. Values go by their symbols."""
+    if rules is None or (puzzle := record.puzzle) is None:
         return record
-    if not isinstance(family(rules), type(record.puzzle.rules)):
-        message = f"{name}: rules {rules} do not apply to a {record.puzzle.rules} puzzle"
-        return Record(id=record.id, error=message)
-    return replace(record, puzzle=record.puzzle.with_rules(family(rules)))
+    try:
+        if not can_stand_for(rules, puzzle.rules):
+            raise InputError(f"rules {rules} do not apply to a {puzzle.rules} puzzle")
+        (found,) = native.read(Source(name, io.StringIO(puzzle.text()), rules))
+    except InputError as error:
+        return Record(id=record.id, error=f"{name}: {str(error).removeprefix(f'{name}, ')}")
+    return replace(record, puzzle=found.puzzle)
 
 
 def _text_records(source: Source, format: str | None) -> Iterator[Record]:
@@ -123,6 +129,8 @@ def _text_records(source: Source, format: str | None) -> Iterator[Record]:
         raise source.error(None, "empty; expected a puzzle")
     if (format := _known(format)) == "pack":
         raise source.error(None, "a pack is binary; load it from a file")
+    if format is None and native.is_exact(source):
+        format = "grid"
     reader = _READERS[format] if format else next(r for r in _READERS.values() if r.detect(source))
     return _named(reader.read(source), source.name)
 

@@ -13,7 +13,8 @@ from typing import Any, TextIO
 
 from ohno_sat.base.errors import Assumption, InputError, excerpt
 from ohno_sat.base.limits import MAX_DOCUMENT_CHARS
-from ohno_sat.families import family
+from ohno_sat.families import Spec, family
+from ohno_sat.formats.likeness import can_stand_for
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
@@ -46,7 +47,7 @@ class Located(InputError):
 class Source:
     """Text on its way to a reader, with the rules that the user asked for, if any."""
 
-    def __init__(self, name: str, stream: TextIO, rules: str | Family | None = None) -> None:
+    def __init__(self, name: str, stream: TextIO, rules: Spec | None = None) -> None:
         self.name = name
         self.spec = rules
         self.rules = None if rules is None else family(rules)
@@ -68,7 +69,7 @@ class Source:
             number += 1
             if len(text) > MAX_DOCUMENT_CHARS:
                 raise self.error(number, f"longer than the limit of {MAX_DOCUMENT_CHARS >> 20} MiB")
-            if text.startswith("```"):  # pasted from Markdown
+            if text.startswith("```") and "`" not in symbols_of(self.rules):  # from Markdown
                 text = ""
             if "\0" in text:
                 raise self.error(number, "binary data, not a puzzle in a known format")
@@ -124,12 +125,20 @@ class Source:
             self._noted.add(message)
             warnings.warn(f"{self.name}: {message}", Assumption, stacklevel=2)
 
+    def may_be(self, spec: str) -> bool:
+        """Whether the user's rules, if any, suit a format that says ``spec``."""
+        return self.rules is None or can_stand_for(self.rules, family(spec))
+
     def rules_for(self, spec: str) -> Family:
-        """The user's rules, if they suit a format that says ``spec``; else that."""
-        stated = family(spec)
-        if self.rules is not None and not isinstance(self.rules, type(stated)):
-            raise InputError(f"this is a {stated} puzzle, so rules {self.rules} do not apply")
-        return self.rules or stated
+        """The user's rules, which must suit a format that says ``spec``; else that."""
+        if not self.may_be(spec):
+            raise InputError(f"this is a {spec} puzzle, so rules {self.rules} do not apply")
+        return self.rules or family(spec)
+
+
+def symbols_of(rules: Family | None) -> tuple[str, ...]:
+    board = rules and rules.typical_board()
+    return board.symbols if board else ()
 
 
 def decoded(stream: io.BufferedReader) -> TextIO:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ohno_sat.base.errors import InputError
-from ohno_sat.families.sudoku import Sudoku
 from ohno_sat.formats import native
 from ohno_sat.formats.cells import from_tokens, spec_among, to_tokens
 from ohno_sat.formats.source import NumberedLine, Record, Source, is_prose
@@ -16,10 +15,6 @@ _NEARLY = re.compile(r"[^\s,;:\"'|]{60,}")
 _TAG = re.compile(r"#[ADCBSLUHN]|\[\w+\]$")
 
 
-def _may_be_sudoku(source: Source) -> bool:
-    return source.rules is None or isinstance(source.rules, Sudoku)
-
-
 def _field(text: str) -> str | None:
     match = _FIELD.search(text)
     return match[0] if match and match[0].strip("-_*") else None
@@ -27,7 +22,7 @@ def _field(text: str) -> str | None:
 
 def detect_line(source: Source) -> bool:
     wide_ohno = any(re.fullmatch(r"[0-9.]*[#O][0-9.#O]*", line) for line in source.data_head)
-    return _may_be_sudoku(source) and not wide_ohno and any(map(_field, source.head))
+    return source.may_be("sudoku") and not wide_ohno and any(map(_field, source.head))
 
 
 def read_line(source: Source) -> Iterator[Record]:
@@ -35,13 +30,17 @@ def read_line(source: Source) -> Iterator[Record]:
         if text.startswith(("#", "//")):
             return None
         if field := _field(text):
-            return from_tokens(source.rules_for("sudoku"), (9, 9), dict(enumerate(field)))
+            return from_tokens(source.rules_for("sudoku"), (9, 9), _givens(field))
         for word in _NEARLY.findall(text):
             if len(re.findall(r"[0-9.]", word)) > 0.9 * len(word):
                 raise InputError(f"expected 81 digits or dots, found {len(word)} characters")
         return None
 
     return source.each_line(board)
+
+
+def _givens(field: str) -> dict[int, str]:
+    return {index: digit for index, digit in enumerate(field) if digit in "123456789"}
 
 
 def write_line(record: Record) -> str:
@@ -60,7 +59,7 @@ def detect_grid(source: Source) -> bool:
     marked = any(_TAG.match(line) or "|" in line for line in source.head)
     nine = [row for row in rows if re.fullmatch(r"[-0-9._xX]{9}", row)]
     reds = any(re.search("[#O]", row) for row in rows)
-    return _may_be_sudoku(source) and marked and len(nine) >= 8 and not reds
+    return source.may_be("sudoku") and marked and len(nine) >= 8 and not reds
 
 
 def read_grid(source: Source) -> Iterator[Record]:
@@ -74,7 +73,7 @@ def read_grid(source: Source) -> Iterator[Record]:
             aside = heading or text.lstrip().startswith("#") or is_prose(text)
             lines.append((number, "" if aside else text.replace("!", "|")))
     for section in sections(lines):
-        for table in tables(source, [(n, _unspaced(text)) for n, text in section]):
+        for table in tables(source, [(n, _unspaced(text)) for n, text in section], None):
             with source.at(table.rows[0][0]):
                 yield Record(native.puzzle_of(source, table, source.rules_for("sudoku")))
 

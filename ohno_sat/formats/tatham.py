@@ -3,19 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from urllib.parse import unquote
 
 from ohno_sat.base.errors import InputError, excerpt
 from ohno_sat.base.grid import Shape, shape_text
 from ohno_sat.base.limits import check_shape
-from ohno_sat.families import family, names_switch
+from ohno_sat.families import Spec, family, names_switch
 from ohno_sat.formats.cells import from_runs, from_tokens, spec_among, to_runs, to_tokens
 from ohno_sat.formats.source import Record, Source, is_prose, needs_rules, whole_number
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
-_Spec = str | Family | None  # the rules as the user gave them
+_Spec = Spec | None  # the rules as the user gave them
 
 _GAMES = {"range": "kuromasu", "unruly": "binary", "pattern": "nonogram", "solo": "sudoku"}
 _SOLO_VARIANTS = {"x": "diagonal (X)", "j": "jigsaw", "k": "killer"}
@@ -52,13 +51,15 @@ def _range(rules: Family, params: str, desc: str, spec: _Spec) -> Puzzle:
 
 def _solo(rules: Family, params: str, desc: str, spec: _Spec) -> Puzzle:
     rows, columns, flags = _sizes(params)
+    if any(rule.region == "diagonals" for rule in rules.constraints()):
+        flags = flags.replace("x", "")
     for letter in re.sub(r"d[tbiaeu]|md?[0-9]+|r[0-9]+", "", flags):
         if letter in _SOLO_VARIANTS:
             raise InputError(f"{_SOLO_VARIANTS[letter]} Sudoku is not supported")
-    if rows > columns:
-        rules = replace(rules, tall_boxes=True)  # type: ignore[call-arg]
+    if rows > columns and "tall_boxes" in rules.switch_settings:
+        rules = rules.with_switch("tall_boxes", True)
     shape = check_shape(rows * columns, rows * columns)
-    if rules.board(shape).box != (rows, columns):
+    if rules.board(shape).box not in (None, (rows, columns)):
         raise InputError(f"Sudoku with {rows}x{columns} boxes is not supported")
     return _numbers(rules, shape, desc)
 
@@ -67,7 +68,7 @@ def _unruly(rules: Family, params: str, desc: str, spec: _Spec) -> Puzzle:
     width, height, flags = _sizes(params)
     shape = check_shape(height, width)
     if not names_switch(spec, "distinct_lines"):
-        rules = replace(rules, distinct_lines=flags.startswith("u"))  # type: ignore[call-arg]
+        rules = rules.with_switch("distinct_lines", flags.startswith("u"))
     if not re.fullmatch("[A-Za-z]+", desc):
         raise InputError("an Unruly ID holds only letters")
     tokens, index = {}, 0
@@ -110,7 +111,7 @@ def _decode(source: Source, game: str | None, params: str, desc: str) -> Puzzle:
         return _DECODERS[spec](source.rules_for(spec), params, desc, source.spec)
     fitting = []
     for spec, decoder in _DECODERS.items():
-        if isinstance(source.rules, type(family(spec))):
+        if source.rules and source.may_be(spec):
             return decoder(source.rules, params, desc, source.spec)
         with suppress(InputError):
             decoder(family(spec), params, desc, None)
@@ -175,6 +176,8 @@ def write_id(record: Record) -> str:
         return f"{size}:{'/'.join('.'.join(map(str, runs)) for runs in columns + rows)}\n"
     parts, position = [], 0
     if spec.startswith("binary"):
+        if any(side % 2 for side in puzzle.shape):
+            raise InputError("Unruly has only even sides")
         for index, token in (*tokens.items(), (puzzle.board.size, "0")):
             whole, rest = divmod(index - position, 25)
             parts.append("z" * whole + chr(ord("aA"[int(token)]) + rest))

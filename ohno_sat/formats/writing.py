@@ -14,6 +14,7 @@ _WRITERS: dict[str, Callable[[Record], str]] = {
     "grid": native.write,
     "jsonl": collection.write_line,
     "puzzlink-url": puzzlink.write_url,
+    "pzprv3": puzzlink.write_file,
     "tatham-id": tatham.write_id,
     "non": non.write,
     "sudoku-line": sudoku_text.write_line,

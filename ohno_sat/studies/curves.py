@@ -38,11 +38,18 @@ def uniqueness_curve(trials: pd.DataFrame) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 
-    if "ambiguous_through" not in trials:
+    given = trials.reindex(columns=["measure", "offered", "ambiguous_through", "unique_from"])
+    chosen = given["ambiguous_through"].notna() | (given["measure"] == "threshold")
+    if not chosen.any():
         raise InputError("these rows do not hold the threshold measure")
+    # A trial that was stopped before its measure began is undecided throughout.
+    measured = trials.assign(
+        offered=given["offered"].astype(float).fillna(trials["sites"]),
+        ambiguous_through=given["ambiguous_through"].astype(float).fillna(-1),
+        unique_from=given["unique_from"],
+    )[chosen]
     axes = [axis for axis in AXES if axis in trials]
     curves = []
-    measured = trials[trials["ambiguous_through"].notna()]
     for _, rows in measured.groupby(axes, dropna=False, sort=False) if axes else [((), measured)]:
         sites, total = int(rows["sites"].iloc[0]), len(rows)
         clues = np.arange(max(sites, int(rows["offered"].max())) + 1)

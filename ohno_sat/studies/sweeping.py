@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ohno_sat.base.errors import at_least
+from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import Declined, at_least
 from ohno_sat.base.files import PathLike, write_csv
 from ohno_sat.base.progress import with_progress
 from ohno_sat.base.workers import parallel_map
 from ohno_sat.studies import measures
 from ohno_sat.studies.curves import uniqueness_curve
-from ohno_sat.studies.trials import Setting, Trial, cross, draw
+from ohno_sat.studies.series import Series, perform
+from ohno_sat.studies.trials import Setting, cross
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,8 +91,11 @@ def sweep_counts(
     settings = cross(
         rules=rules, shape=shape, sampler=sampler, red_density=red_density, policy=policy
     )
-    measure = partial(measures.counts, points=at_least(points, 2, "points"))
-    return measure_all(measure, settings, trials, seed, timeout, jobs, progress)
+    at_least(points, 2, "points")
+    rows = measure_all(
+        measures.counts, settings, trials, seed, timeout, jobs, progress, points=points
+    )
+    return rows.drop(columns="measure")
 
 
 def save_curve(curve: pd.DataFrame, folder: PathLike) -> None:
@@ -105,28 +110,28 @@ def save_curve(curve: pd.DataFrame, folder: PathLike) -> None:
 
 
 def measure_all(
-    measure: Callable[[Trial], Any],
+    measure: Callable[..., Any],
     settings: list[Setting],
     trials: int,
     seed: int,
     timeout: float | None,
     jobs: int,
     progress: bool | None,
+    **options: Any,
 ) -> pd.DataFrame:
     import pandas as pd
 
     at_least(trials, 1, "trials")
-    tasks = ((setting, index) for setting in settings for index in range(trials))
-    results = parallel_map(partial(_rows, measure, seed, timeout), tasks, jobs)
-    shown = with_progress(results, len(settings) * trials, progress)
-    return pd.DataFrame([row for rows in shown for row in rows])
-
-
-def _rows(
-    measure: Callable[[Trial], Any], seed: int, timeout: float | None, task: tuple[Setting, int]
-) -> list[measures.Row]:
-    setting, index = task
-    found = measure(draw(setting, seed, index, timeout))
-    rows: Iterable[measures.Row] = [found] if isinstance(found, dict) else found
-    shared = setting.labels() | {"trial": index, "sites": setting.sites}
-    return [shared | row for row in rows]
+    Deadline(timeout)  # refuses a bad one
+    listed = [Series(setting, measure.__name__, measure, options, timeout) for setting in settings]
+    tasks = ((n, series, index) for n, series in enumerate(listed) for index in range(trials))
+    outcomes = parallel_map(partial(perform, seed), tasks, jobs)
+    shared = [s.labels() | {"measure": measure.__name__} for s in settings]
+    sites = [setting.sites for setting in settings]
+    table = []
+    for number, index, rows in with_progress(outcomes, len(listed) * trials, progress):
+        for row in rows:
+            if "declined" in row:
+                raise Declined(row["declined"])
+            table.append({**shared[number], "trial": index, "sites": sites[number], **row})
+    return pd.DataFrame(table).drop(columns="seconds")

@@ -1,25 +1,27 @@
 """A trial: one random solved grid, and one random order of its clues."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from random import Random
 from typing import Any
 
-from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.errors import InputError, one_of, share
 from ohno_sat.base.grid import Clue, Grid, Shape, as_shape, shape_text
 from ohno_sat.base.limits import MAX_SETTINGS
 from ohno_sat.cnf.cardinality import ENCODINGS
 from ohno_sat.cnf.solvers import check_solver
 from ohno_sat.counting.grid_samplers import grid_sampler, sampler_name
-from ohno_sat.families import family
+from ohno_sat.families import family_in
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
 TRIAL_VERSION = 1  # raise it when a seed comes to mean other trials, so that runs never mix
 AXES = ("rules", "shape", "sampler", "red_density", "policy", "encoding", "solver", "grid_rules")
+_LEAST_SECONDS_TO_DRAW = 10  # a short timeout limits the measure, and not which grids appear
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Setting:
     policy: str = "all"
     encoding: str | None = None
     solver: str | None = None
-    grid_rules: Family | None = None  # draw the grids under other, stricter rules
+    grid_rules: Family | None = None  # draw the grids under other rules, whose grids are legal
 
     @property
     def sites(self) -> int:
@@ -51,12 +53,12 @@ class Setting:
         return columns | {"grid_rules": self.grid_rules and self.grid_rules.spec}
 
 
-def cross(**axes: Any) -> list[Setting]:
-    """Every combination of the axes. Each is one value or a list of values."""
+def cross(folder: Path = Path(), /, **axes: Any) -> list[Setting]:
+    """Every combination of the axes, each one value or a list. Rule files lie in ``folder``."""
 
     def values(axis: str) -> list[Any]:
         given = axes.get(axis)
-        if isinstance(given, str) or not isinstance(given, Iterable):
+        if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
             return [given]
         if axis == "shape" and isinstance(given, tuple) and [*map(type, given)] == [int, int]:
             return [given]
@@ -64,20 +66,47 @@ def cross(**axes: Any) -> list[Setting]:
             raise InputError(f"{axis}: the list is empty")
         return listed
 
-    lists = [values(axis) for axis in AXES]
-    if math.prod(map(len, lists)) > MAX_SETTINGS:
+    lists = {axis: values(axis) for axis in AXES}
+    if math.prod(map(len, lists.values())) > MAX_SETTINGS:
         raise InputError(f"the axes cross to more than the limit of {MAX_SETTINGS:,} settings")
-    points = product(*lists)
-    return list(dict.fromkeys(_setting(**dict(zip(AXES, point))) for point in points))
+    lists["rules"] = [family_in(folder, spec) for spec in lists["rules"]]
+    lists["grid_rules"] = [None if s is None else family_in(folder, s) for s in lists["grid_rules"]]
+    points = product(*lists.values())
+    settings = list(dict.fromkeys(_setting(**dict(zip(AXES, point))) for point in points))
+    rules_by_name(settings)
+    return settings
+
+
+def rules_by_name(settings: Iterable[Setting]) -> dict[str, Family]:
+    """Tables tell rules apart by name alone, so a name that two of them share is refused."""
+    named: dict[str, Family] = {}
+    for setting in settings:
+        for rules in filter(None, (setting.rules, setting.grid_rules)):
+            if named.setdefault(rules.spec, rules) != rules:
+                raise InputError(f"two different rules have the name {rules}; rename one of them")
+    return named
+
+
+def _renumbering(grid_rules: Family, rules: Family, shape: Shape) -> dict[int, int]:
+    """What each drawn value becomes: the one of the same symbol, or else of the same number."""
+    drawn, board = grid_rules.board(shape), rules.board(shape)
+    if set(drawn.symbols) <= set(board.symbols):
+        by_symbol = dict(zip(board.symbols, board.values))
+        return {value: by_symbol[symbol] for value, symbol in zip(drawn.values, drawn.symbols)}
+    if set(drawn.values) <= set(board.values):
+        return {value: value for value in drawn.values}
+    raise InputError(f"grids of {grid_rules} cannot serve for {rules}, which lacks their values")
 
 
 def _setting(**point: Any) -> Setting:
-    rules, shape, density = family(point["rules"]), as_shape(point["shape"]), point["red_density"]
-    rules.board(shape)
-    grid_rules = None if point["grid_rules"] is None else family(point["grid_rules"])
-    if grid_rules is not None and not isinstance(rules, type(grid_rules)):
-        raise InputError(f"grids of {grid_rules} cannot serve for {rules}")
-    sampler = sampler_name(grid_rules or rules, point["sampler"], shape)
+    rules, grid_rules, density = point["rules"], point["grid_rules"], point["red_density"]
+    rules.board(shape := as_shape(point["shape"]))
+    if grid_rules is not None:
+        _renumbering(grid_rules, rules, shape)
+    drawing, sampler = grid_rules or rules, point["sampler"]
+    if sampler is None and density is not None and "scatter" in drawing.samplers:
+        sampler = "scatter"
+    sampler = sampler_name(drawing, sampler, shape)
     if density is not None and sampler != "scatter":
         raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
     return Setting(
@@ -116,10 +145,17 @@ class Trial:
 def draw(setting: Setting, seed: int, index: int, timeout: float | None = None) -> Trial:
     """The random numbers depend on the seed and index alone, so settings compare in pairs."""
     rng = Random(f"{seed}/{index}")
-    sampler = grid_sampler(setting.grid_rules or setting.rules, setting.sampler)
+    deadline = NEVER
+    # The first uniform draw builds a table for all the others, and must not pay for it alone.
+    if timeout is not None and setting.sampler != "uniform":
+        deadline = Deadline(max(timeout, _LEAST_SECONDS_TO_DRAW))
+    sampler = grid_sampler(setting.grid_rules or setting.rules, setting.sampler, deadline)
     grid = sampler(setting.shape, rng, setting.red_density)
-    if setting.grid_rules is not None and not setting.rules.obeys(grid):
-        raise InputError(f"grid_rules {setting.grid_rules} drew a grid that breaks {setting.rules}")
+    if (grid_rules := setting.grid_rules) is not None:
+        renumbered = _renumbering(grid_rules, setting.rules, setting.shape)
+        grid = tuple(tuple(renumbered[value] for value in row) for row in grid)
+        if not setting.rules.obeys(grid):
+            raise InputError(f"grid_rules {grid_rules} drew a grid that breaks {setting.rules}")
     clues = list(setting.rules.clues_of(grid))
     rng.shuffle(clues)
     if setting.policy != "all":

@@ -19,10 +19,10 @@ from ohno_sat.base.progress import with_progress
 from ohno_sat.base.version import __version__
 from ohno_sat.base.workers import core_count, parallel_map
 from ohno_sat.studies.runs.cluster import cluster_map, connected
-from ohno_sat.studies.runs.series import Series, perform
 from ohno_sat.studies.runs.specification import Experiment, read_experiment, series_key
 from ohno_sat.studies.runs.store import Store, WritableStore, writing
 from ohno_sat.studies.runs.table import Table
+from ohno_sat.studies.series import Series, perform
 from ohno_sat.studies.trials import TRIAL_VERSION
 
 if TYPE_CHECKING:
@@ -64,10 +64,9 @@ def completed(
 ) -> Iterator[Table]:
     """Bring the store in ``out`` up to the experiment, and keep other writers out meanwhile."""
     jobs = core_count() if jobs is None else at_least(jobs, 1, "jobs")
-    identities = [series.identity() for series, _ in experiment.plan.values()]
-    header = {"trial_version": TRIAL_VERSION, "seed": experiment.seed, "series": identities}
-    with writing(out, header) as store:
-        if difference := _difference(store, json.loads(json.dumps(header))):
+    with writing(out, _header(experiment)) as store:
+        experiment = experiment.resuming(store.series)
+        if difference := _difference(store, json.loads(json.dumps(_header(experiment)))):
             raise InputError(
                 f"{Path(out)} holds another experiment ({difference}); choose another folder"
             )
@@ -76,13 +75,41 @@ def completed(
         yield Table(store, {number: trials for number, (_, trials) in plan.items()})
 
 
+def _header(experiment: Experiment) -> dict[str, Any]:
+    identities = [series.identity() for series, _ in experiment.plan.values()]
+    header = {"trial_version": TRIAL_VERSION, "seed": experiment.seed, "series": identities}
+    definitions = experiment.definitions
+    return header | {"rules_definitions": definitions} if definitions else header
+
+
+def _without_wording(data: Any) -> Any:
+    """A definition without its descriptions, which decide no row."""
+    if isinstance(data, list):
+        return [_without_wording(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: _without_wording(value)
+        for key, value in data.items()
+        if not (key == "description" and isinstance(value, str))
+    }
+
+
+def _changed_rules(store: Store, header: dict[str, Any]) -> str | None:
+    old, new = (each.get("rules_definitions", {}) for each in (store.header, header))
+    for name in {**old, **new}:
+        if _without_wording(old.get(name)) != _without_wording(new.get(name)):
+            return f"the definition of the rules {name} has changed"
+    return None
+
+
 def _difference(store: Store, header: dict[str, Any]) -> str | None:
     if store.header["trial_version"] != header["trial_version"]:
         return "this version of ohno-sat draws other trials"
     if store.header["seed"] != header["seed"]:
         return f"its seed is {store.header['seed']}, not {header['seed']}"
     if {*map(series_key, store.series)} == {*map(series_key, header["series"])}:
-        return None
+        return _changed_rules(store, header)
     for name in header["series"][0]:
         old, new = (
             {json.dumps(series.get(name), sort_keys=True) for series in listed}

@@ -6,7 +6,8 @@ import math
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,8 @@ from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Source, decoded
 from ohno_sat.studies.measures import MEASURES, check_option
 from ohno_sat.studies.runs.own_code import fingerprint, load_function
-from ohno_sat.studies.runs.series import Series
-from ohno_sat.studies.trials import AXES, cross
+from ohno_sat.studies.series import Series
+from ohno_sat.studies.trials import AXES, cross, rules_by_name
 
 _DEFAULTS = {"rules": "ohno", "shape": "6x6", "measure": "threshold", "trials": 100}
 _BLOCK_KEYS = (*AXES, "measure", "trials", "timeout")
@@ -29,7 +30,37 @@ _KEYS = (*_BLOCK_KEYS, "title", "seed", "block")
 class Experiment:
     stated: Mapping[str, Any]
     seed: int
-    plan: dict[str, tuple[Series, int]]  # by key, each series and its number of trials
+    wanted: list[tuple[Series, int]]  # each series and its number of trials
+
+    @cached_property
+    def plan(self) -> dict[str, tuple[Series, int]]:
+        """By key. A series that is wanted twice gets the larger number of trials."""
+        plan: dict[str, tuple[Series, int]] = {}
+        for series, trials in self.wanted:
+            key = series_key(series.identity())
+            plan[key] = series, max(trials, plan[key][1] if key in plan else 0)
+        return plan
+
+    @property
+    def definitions(self) -> dict[str, Any]:
+        """By name, the rules that their name alone does not state."""
+        named = rules_by_name(series.setting for series, _ in self.wanted)
+        return {name: data for name, rules in named.items() if (data := rules.definition)}
+
+    def resuming(self, stored: list[dict[str, Any]]) -> "Experiment":
+        """Where the specification names no sampler, the stored one goes on."""
+        keys = {series_key(series.identity()) for series, _ in self.wanted if series.names_sampler}
+        samplers: dict[str, list[str]] = {}
+        for identity in sorted(stored, key=lambda identity: series_key(identity) in keys):
+            others = series_key(identity | {"sampler": None})
+            samplers.setdefault(others, []).append(identity["sampler"])
+        wanted = []
+        for series, trials in self.wanted:
+            used = samplers.get(series_key(series.identity() | {"sampler": None}))
+            if used and not series.names_sampler:
+                series = replace(series, setting=replace(series.setting, sampler=used[0]))
+            wanted.append((series, trials))
+        return replace(self, wanted=wanted)
 
 
 def series_key(identity: Mapping[str, Any]) -> str:
@@ -73,22 +104,21 @@ def _experiment(stated: Mapping[str, Any], folder: Path, trials: int | None) -> 
         raise InputError(f"seed must be a whole number, not {excerpt(seed)}")
     if not (isinstance(blocks, list) and blocks and all(isinstance(b, Mapping) for b in blocks)):
         raise InputError("block must be a list of tables; begin each with [[block]]")
-    plan: dict[str, tuple[Series, int]] = {}
+    wanted: list[tuple[Series, int]] = []
     for number, block in enumerate(blocks, 1):
         try:
             for key in block:
                 one_of(key, _BLOCK_KEYS, "key")
             given = {**_DEFAULTS, **stated, **block}
-            wanted = at_least(given["trials"] if trials is None else trials, 1, "trials")
-            if wanted > MAX_TRIALS:
+            each = at_least(given["trials"] if trials is None else trials, 1, "trials")
+            if each > MAX_TRIALS:
                 raise InputError(f"trials exceeds the limit of {MAX_TRIALS:,}")
-            for series in _series(given, folder):
-                key = series_key(series.identity())
-                plan[key] = series, max(wanted, plan[key][1] if key in plan else 0)
+            wanted += [(series, each) for series in _series(given, folder)]
         except InputError as error:
             place = f"block {number}: " if "block" in stated else ""
             raise InputError(f"{place}{error}") from error.__cause__
-    return Experiment(stated, int(seed), plan)
+    rules_by_name(series.setting for series, _ in wanted)
+    return Experiment(stated, int(seed), wanted)
 
 
 def _series(given: Mapping[str, Any], folder: Path) -> Iterator[Series]:
@@ -99,11 +129,13 @@ def _series(given: Mapping[str, Any], folder: Path) -> Iterator[Series]:
         timeout = float(timeout) if timeout < math.inf else None
     if not (entries := entries if isinstance(entries, list | tuple) else [entries]):
         raise InputError("measure: the list is empty")
-    settings = cross(**{axis: given.get(axis) for axis in AXES})
+    settings = cross(folder, **{axis: given.get(axis) for axis in AXES})
     for name, function, options in (_measure(entry, folder) for entry in entries):
         for setting in settings:
-            code = fingerprint(function, setting.rules, setting.grid_rules)
-            yield Series(setting, name, function, options, timeout, code)
+            used = filter(None, (setting.rules, setting.grid_rules))
+            code = fingerprint(function, *(rules.root_family for rules in used))
+            names_sampler = given.get("sampler") is not None
+            yield Series(setting, name, function, options, timeout, code, names_sampler)
 
 
 def _measure(entry: Any, folder: Path) -> tuple[str, Callable[..., Any], dict[str, Any]]:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from ohno_sat.base.files import PathLike, replacing, write_csv
 from ohno_sat.studies.measures import Row
-from ohno_sat.studies.runs.series import as_digits
 from ohno_sat.studies.runs.store import Store, reading
+from ohno_sat.studies.series import as_digits
 from ohno_sat.studies.trials import AXES
 
 if TYPE_CHECKING:
@@ -86,7 +86,11 @@ class Table:
 
     def whole(self) -> pd.DataFrame:
         frame = self.frame(self.everything, self.columns)
-        frame.attrs = {"seed": self.store.header["seed"], "starts": self.store.starts}
+        frame.attrs = {
+            "seed": self.store.header["seed"],
+            "starts": self.store.starts,
+            "rules_definitions": self.store.header.get("rules_definitions", {}),
+        }
         return frame
 
     def to_csv(self, path: PathLike) -> None:
@@ -106,6 +110,7 @@ def load_results(path: PathLike) -> pd.DataFrame:
     """The rows of a run so far, from its folder, its results file or a gzipped copy.
 
     ``attrs["starts"]`` holds the specification and library versions of each start.
+    ``attrs["rules_definitions"]`` holds, by name, each rule file's data for ``family``.
 
     >>> from ohno_sat import run
     >>> folder = getfixture("tmp_path")

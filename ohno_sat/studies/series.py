@@ -1,4 +1,4 @@
-"""A series: one measure, taken on the trials of one setting."""
+"""A series is one measure on the trials of one setting. Sweeps and runs both perform them here."""
 
 import math
 import numbers
@@ -26,7 +26,8 @@ class Series:
     function: Callable[..., Any]
     options: Mapping[str, Any]
     timeout: float | None
-    code: str | None  # a digest of the user's own measure and rules
+    code: str | None = None  # a digest of the user's own measure and rules
+    names_sampler: bool = True  # False where the library chose it
 
     def identity(self) -> dict[str, Any]:
         """Everything but the seed that decides the rows."""
@@ -35,14 +36,18 @@ class Series:
         return self.setting.labels() | named | chosen
 
 
-Task = tuple[int, Series, int]  # a series' number in the store, the series, and a trial
+Task = tuple[int, Series, int]  # a series' number, the series, and a trial
 Outcome = tuple[int, int, list[Row]]
 
 
 def perform(seed: int, task: Task) -> Outcome:
     """The rows of one trial. A trial that was stopped keeps its rows so far, and says so."""
     number, series, index = task
-    trial = draw(series.setting, seed, index, series.timeout)
+    mark = perf_counter()
+    try:
+        trial = draw(series.setting, seed, index, series.timeout)
+    except OutOfTime:
+        return number, index, [{"timed_out": True, "seconds": round(perf_counter() - mark, 5)}]
     trial = replace(trial, rng=Random(f"{seed}/{index}/measure"))
     rows: list[Row] = []
     mark = perf_counter()
@@ -85,6 +90,9 @@ def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in row.items():
         if not isinstance(name, str) or name in _OWN_COLUMNS:
             raise InputError(f"{excerpt(name)} cannot name a measure's column")
+        if value is None or (type(value) in (int, bool) and abs(value) <= _EXACT_IN_A_FLOAT):
+            yield name, value  # the usual case, kept quick
+            continue
         if getattr(value, "ndim", None) == 0:  # a NumPy scalar
             value = value.item()
         if isinstance(value, Exact | AtLeast | Estimate):
