@@ -9,6 +9,7 @@ from ohno_sat.base.deadline import OutOfTime
 from ohno_sat.base.grid import Cell, Clue, Grid, Line
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.generation.targets import Target
+from ohno_sat.hints.bands import is_calibrated
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.model.shortcuts import settle
 from ohno_sat.solving.incremental import Incremental
@@ -16,6 +17,7 @@ from ohno_sat.solving.incremental import Incremental
 Candidate = tuple[float, Puzzle]  # how far it misses the target; zero is a hit
 
 _PATIENCE = 3000
+_TRADES = 8
 
 
 def dig_towards(
@@ -43,8 +45,10 @@ def dig_towards(
             raise
         if target.band is None:
             yield target.clue_miss(subsets.size(kept)), subsets.puzzle(kept)
-        else:
-            yield from _into_band(target, subsets, kept, rng)
+            return
+        yield from _into_band(target, subsets, kept, rng)
+        if target.clues is None and not is_calibrated(target.rules, target.board):
+            yield from _hardened(target, subsets, kept, rng)
 
 
 def _to_clue_count(target: Target, subsets: Subsets, kept: set[int], rng: Random) -> set[int]:
@@ -81,6 +85,22 @@ def _into_band(
             yield target.band_miss(easier) + target.clue_miss(subsets.size(more)), candidate
         else:
             kept, ledger, puzzle = more, easier, candidate
+
+
+def _hardened(target: Target, subsets: Subsets, kept: set[int], rng: Random) -> Iterator[Candidate]:
+    """While a minimal puzzle is too easy, trade clues for others that raise its score."""
+    ledger = target.ledger(subsets.puzzle(kept))
+    for _ in range(_TRADES):
+        if not target.too_easy(ledger) or not (absent := sorted(subsets.everything - kept)):
+            return
+        added = rng.sample(absent, -(-len(absent) // 3))
+        trial = subsets.dig(kept.union(added), rng, last=added)
+        harder = target.ledger(puzzle := subsets.puzzle(trial))
+        if target.too_hard(harder):
+            yield from _into_band(target, subsets, trial, rng)
+        elif harder.score >= ledger.score:
+            kept, ledger = trial, harder
+            yield target.band_miss(ledger), puzzle
 
 
 def _with_solutions(target: Target, subsets: Subsets, rng: Random) -> Iterator[Candidate]:

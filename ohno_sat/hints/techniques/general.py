@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from ohno_sat.base.grid import Clue, Line
 from ohno_sat.base.states import Change, bits
@@ -12,6 +13,7 @@ from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 
 _SHORT_ROUNDS, _SHORT_LINKS = 3, 4  # a chain that a player follows in the head
 _MOST_NAMED = 8
+_CHAINS_COMPARED = 4  # where none places a value, as each costs a search
 
 
 def _labels(reasoner: Reasoner, premises: Iterable[Premise]) -> str:
@@ -132,11 +134,14 @@ def _two_constraints(reasoner: Reasoner) -> Iterator[Deduction]:
 
 
 def _chain(reasoner: Reasoner, short: bool) -> Iterator[Deduction]:
-    for index, state in _assumptions(reasoner):
-        trial = Trial(reasoner.states, index, state)
-        trial.spread(reasoner.premises.watchers, _SHORT_ROUNDS if short else None)
-        if trial.is_refuted and (not short or len(trial.leading_links()) <= _SHORT_LINKS):
-            yield _refutation(reasoner, trial)
+    def refuted() -> Iterator[Deduction]:
+        for index, state in _assumptions(reasoner):
+            trial = Trial(reasoner.states, index, state)
+            trial.spread(reasoner.premises.watchers, _SHORT_ROUNDS if short else None)
+            if trial.is_refuted and (not short or len(trial.leading_links()) <= _SHORT_LINKS):
+                yield _refutation(reasoner, trial)
+
+    return islice(refuted(), _CHAINS_COMPARED)
 
 
 GENERAL = (
