@@ -5,6 +5,8 @@ import sys
 import pytest
 from commands import cli, start
 
+import ohno_sat
+
 DEMO = "...\n.2.\n...\n"
 
 
@@ -84,3 +86,15 @@ def test_a_small_count_imports_nothing_heavy():
     code = "import sys, ohno_sat.cli as c; c.main(['count', 'example:ohno']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "unique" in loaded and not {"numpy", "pandas", "matplotlib", "networkx"} & set(loaded)
+
+
+def test_a_single_puzzle_gets_all_the_jobs(saved, monkeypatch):
+    asked, count = [], ohno_sat.count
+    monkeypatch.setattr(ohno_sat, "count", lambda p, **given: asked.append(given) or count(p))
+    assert cli("count", saved(DEMO), "--json", "--jobs", 2).only["count"] == "64"
+    assert [given["jobs"] for given in asked] == [2]
+
+
+def test_analyse_counts_each_value_of_each_cell(saved):
+    found = cli("analyse", saved(".1."), "--json").only
+    assert found["value_counts"] == [[["1", "1"], ["0", "2"], ["1", "1"]]]
