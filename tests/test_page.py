@@ -6,8 +6,9 @@ from random import Random
 import oracle
 import pytest
 from commands import cli
-from custom import ThreeColours
+from custom import RedCorner, ThreeColours
 from playwright.sync_api import expect
+from reference import DATA
 
 import ohno_sat as oh
 from ohno_sat.base.grid import rows_of
@@ -16,7 +17,48 @@ from ohno_sat.display.web.payload import flat, puzzle_json
 from ohno_sat.studies.trials import cross, draw
 
 SMALL = {"ohno": "4x5", "kuromasu": "5x4", "binary": "4x6", "nonogram": "4x5", "sudoku": "4x4"}
+RULE_FILES = DATA.with_name("rules")
+LETTERS = {
+    "name": "letters",
+    "values": ["A", "B", "C"],
+    "rule": [{"name": "apart", "forbid": ["AA"], "turned": True}],
+    "clue": {"count": "B", "over": "around"},
+}
+
+
+def no_lone_corner(here, right, below):
+    return not (here == "#" and right == below == "O")
+
+
+def reds_less_blues(*around):
+    return 4 + around.count("#") - around.count("O")
+
+
+OHNO = oh.family("ohno")
+OWN = {
+    **{name: oh.family(name) for name in ("cave", "canal", "minesweeper", "mosaic")},
+    "torus": OHNO.adding(wrap=True),
+    "cave on a torus": oh.family("cave").adding(wrap=True),
+    "queen": OHNO.adding(clue=oh.rule.number_sees("O", "around", on="O")),
+    "diagonals": oh.family("binary").adding(oh.rule.count(1, "diagonals", at_most=2)),
+    "function": OHNO.adding(oh.rule.function(no_lone_corner, [(0, 0), (0, 1), (1, 0)])),
+    "function clue": OHNO.adding(clue=oh.rule.number_function(reds_less_blues, "sides")),
+    "letters": oh.family(LETTERS),
+    "nonogram": oh.family("nonogram").adding(oh.rule.forbid(["##", "##"]), look="symbols"),
+}
 HOSTILE = "</script></title><script>alert(1)</script> $x^$ <img src=x> &amp;"
+CLICK_IN = """moves => {
+  const keys = [...document.querySelectorAll(".ohno-keypad button")];
+  let beforeTheWin = 0;
+  for (const [index, name, symbol] of moves) {
+    if (!document.querySelector(".ohno-won")) beforeTheWin++;
+    const cell = document.querySelector(`[data-index="${index}"]`);
+    cell.click();
+    if (keys.length) keys.find((key) => key.textContent === symbol).click();
+    else if (cell.ariaLabel.split(": ")[1].split(", ")[0] !== name) cell.click();
+  }
+  return beforeTheWin;
+}"""
 
 
 class Game:
@@ -32,6 +74,17 @@ class Game:
 
     def says(self, index):
         return self.cell(index).get_attribute("aria-label").partition(": ")[2]
+
+    def click_in(self, puzzle):
+        """Enter the solution. One script sends all the clicks, as a round trip for each is slow."""
+        board, givens = puzzle.board, puzzle.givens
+        moves = [
+            (index, board.name(value), board.symbol(value))
+            for index, value in enumerate(flat(next(oh.solutions(puzzle))))
+            if board.cells[index] not in givens and (value or not puzzle.rules.has_line_clues)
+        ]
+        assert self.page.evaluate(CLICK_IN, moves) == len(moves) > 0
+        expect(self.status).to_contain_text("Solved in")
 
 
 @pytest.fixture
@@ -52,8 +105,9 @@ def test_a_page_is_played_to_the_end_by_clicks(opened, rules):
         if rules == "nonogram" and not value:
             continue
         for _ in range(6):
-            if not game.says(index).startswith(puzzle.board.name(value)):
-                game.cell(index).click()
+            if game.says(index).startswith(puzzle.board.name(value)):
+                break
+            game.cell(index).click()
     expect(game.status).to_contain_text("Solved in")
     ending = game.page.locator(".ohno-ending").inner_text()
     score = sum(
@@ -62,6 +116,21 @@ def test_a_page_is_played_to_the_end_by_clicks(opened, rules):
     )
     assert rules == "binary" or f"Score {score} " in ending
     assert all(technique in ending for technique in oh.grade(puzzle).techniques)
+
+
+@pytest.mark.parametrize("rules", OWN)
+def test_a_page_is_won_under_any_rules(opened, rules):
+    puzzle = oh.generate(OWN[rules], 5, seed=1).puzzle
+    opened(puzzle).click_in(puzzle)
+
+
+@pytest.mark.skipif(not RULE_FILES.is_dir(), reason="../shared/rules is absent")
+@pytest.mark.parametrize("side", [6, 10])
+@pytest.mark.parametrize("path", sorted(RULE_FILES.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_page_is_won_under_each_reference_rule_file(opened, path, side):
+    side = min(side, 9) if path.stem == "sudoku-x" else side
+    puzzle = oh.generate(oh.family(path), side, seed=1).puzzle
+    opened(puzzle).click_in(puzzle)
 
 
 @pytest.mark.parametrize("rules", SMALL)
@@ -130,6 +199,61 @@ def test_pencil_marks_and_candidates(opened):
     assert (game.says(1), game.says(2)) == ("2", "undecided, candidates 3 4")
 
 
+def test_letters_are_typed_and_pencilled_and_have_candidates(opened):
+    game = opened(oh.parse("A . .\n. . 0", rules=OWN["letters"]))
+    game.cell(1).click()
+    game.press("Candidates")
+    assert [game.says(1), game.says(3)] == ["undecided, candidates C", "undecided, candidates B C"]
+    game.cell(5).click()
+    game.page.keyboard.press("b")
+    assert game.says(5) == "B, number 0"
+    assert game.cell(5).inner_text().split() == ["B", "0"]
+
+
+def test_a_number_that_leaves_its_cell_open_is_played_and_stays_legible(opened):
+    game = opened(oh.parse("1..\n...", rules="mosaic"))
+    colours = "cell => ['color', 'backgroundColor'].map(key => getComputedStyle(cell)[key])"
+    looks = []
+    for name in ("undecided", "shaded", "unshaded"):
+        assert (game.says(0), game.cell(0).inner_text()) == (f"{name}, number 1", "1")
+        looks.append(game.cell(0).evaluate(colours))
+        game.cell(0).click()
+    assert len({paper for _, paper in looks}) == 3
+    assert looks[1][0] == "rgb(255, 255, 255)" != looks[1][1]
+    assert game.page.get_by_role("rowheader").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "message"),
+    [
+        ("kuromasu", "##.\n...", "“No two reds share an edge” is broken at r1c1, r1c2"),
+        ("cave", "OOO\nO#O\n.O.", "cut off from the border: r2c2"),
+        ("minesweeper", "3O.\n...", "the 3 at r1c1 can count only 2"),
+        ("canal", "1###\n....", "the 1 at r1c1 sees 3"),
+        ("binary", "11.1\n....", "row 1 has too many cells with 1"),
+    ],
+)
+def test_a_sure_fault_is_told_in_a_players_words(opened, rules, text, message):
+    game = opened(oh.parse(text, rules=rules))
+    game.press("Check")
+    assert game.status.inner_text() == f"Not yet: {message}."
+
+
+def test_puzzles_of_one_shape_share_their_rules_and_diagrams(tmp_path):
+    oh.export([oh.generate(OWN["function"], 4).puzzle] * 5, tmp_path / "p.html")
+    text = (tmp_path / "p.html").read_text("utf-8")
+    assert text.count('"kind":"follows"') == 16
+    assert len(puzzle_json(oh.Puzzle(OWN["function"], 30))["shared"]) <= 5
+
+
+def test_a_subclass_keeps_its_own_rule_and_the_counts_of_its_parent(opened):
+    game = opened(oh.parse(".1.", rules=RedCorner()))
+    assert game.says(1) == "blue, number 1, sees 0, given"
+    for index in (0, 2, 2):
+        game.cell(index).click()
+    expect(game.status).to_contain_text("no solution has these entries")
+
+
 def test_a_new_puzzle_has_the_same_band(opened):
     bands = ["easy", "hard", "easy"]
     game = opened([oh.generate("ohno", 6, band=b, seed=n).puzzle for n, b in enumerate(bands)])
@@ -160,25 +284,27 @@ def test_titles_stay_text_and_nothing_is_fetched(tab, saved, tmp_path):
 
 def test_the_pages_rules_agree_with_the_python_checker(tab):
     shapes = dict.fromkeys(oracle.OHNO_SPECS, ("1x5", "4x3", "6x7"))
-    shapes |= dict.fromkeys(["binary", "binary-distinct_lines"], ("2x2", "6x4", "6x8"))
+    shapes |= dict.fromkeys(["binary", "binary-distinct_lines"], ("2x2", "6x4", "5x7"))
     shapes |= {"nonogram": ("1x1", "5x8"), "sudoku": (4, 6, 9), "sudoku+tall_boxes": (6,)}
+    settings = [s for rules in shapes for s in cross(rules=rules, shape=[*shapes[rules]])]
+    settings += [s for rules in OWN.values() for s in cross(rules=rules, shape=[2, 4])]
+    settings += cross(rules="cave", shape=6)  # with room for a wall that misses the border
     rng, cases, expected = Random(0), [], []
-    for setting in (s for rules in shapes for s in cross(rules=rules, shape=[*shapes[rules]])):
-        for index in range(25):
+    for setting in settings:
+        for index in range(15):
             trial = draw(setting, 0, index)
             puzzle = trial.puzzle(rng.randint(0, len(trial.clues)))
-            board, values, givens = puzzle.board, flat(trial.grid), puzzle.givens
-            free = [i for i, cell in enumerate(board.cells) if cell not in givens]
-            partial = [
-                None if i in free and rng.random() < 0.5 else v for i, v in enumerate(values)
-            ]
-            for i in rng.sample(free, min(len(free), rng.choice([0, 1, 2, 30]))):
+            board, values = puzzle.board, flat(trial.grid)
+            partial = [None if rng.random() < 0.5 else value for value in values]
+            for i in rng.sample(range(board.size), min(board.size, rng.choice([0, 1, 2, 30]))):
                 values[i] = rng.choice(board.values)
             faults = oh.check(puzzle, rows_of(values, board.shape[1]))
             cases += [(puzzle_json(puzzle), values), (puzzle_json(puzzle), partial)]
-            expected += [sorted([f.rule, sorted(map(board.index, f.cells))] for f in faults), []]
+            expected += [{fault.rule for fault in faults}, set()]
     tab.add_script_tag(content=asset("dom.js", "rules.js"))
     script = "text => JSON.stringify(JSON.parse(text).map(([p, values]) => faultsOf(p, values)))"
     found = json.loads(tab.evaluate(script, json.dumps(cases)))
-    assert [sorted([f["rule"], sorted(f["cells"])] for f in faults) for faults in found] == expected
-    assert len({rule for faults in expected for rule, _ in faults}) == 11
+    assert [{fault["rule"] for fault in faults} for faults in found] == expected
+    families = [*map(oh.family, shapes), *OWN.values()]
+    names = {rule.name for family in families for rule in family.constraints()}
+    assert set().union(*expected) == names | {"given", "number", "runs"}

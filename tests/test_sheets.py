@@ -2,11 +2,14 @@ import json
 import re
 
 import matplotlib.image
+import numpy as np
 import pytest
 from commands import cli
 from defusedxml import ElementTree
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import ohno_sat as oh
+from ohno_sat.display.plotting.figures import new_figure
 
 TITLES = ["<script>alert(1)</script>", "$x^$", "a\x01b"]
 
@@ -37,6 +40,41 @@ def test_only_the_key_shows_the_solution(tmp_path):
     image = matplotlib.image.imread(tmp_path / "s.png")
     red = (image[..., 0] > 0.7) & (image[..., 1] < 0.3)
     assert [red[: len(red) // 2].any(), red[len(red) // 2 :].any()] == [False, True]
+
+
+def pixels(draw, *arguments):
+    figure = new_figure(2, 1)
+    draw(*arguments, ax=figure.subplots())
+    (canvas := FigureCanvasAgg(figure)).draw()
+    return np.array(canvas.buffer_rgba())
+
+
+@pytest.mark.parametrize("look", ["discs", "shading", "symbols"])
+def test_each_number_and_value_of_a_cell_looks_different(look):
+    rules = oh.family("mosaic").adding(look=look)
+    puzzles = [oh.parse(text, rules=rules) for text in ("..", "1.", "2.")]
+    drawn = [pixels(oh.plot, p, [[value, None]]) for p in puzzles for value in (None, 0, 1)]
+    assert len({image.tobytes() for image in drawn}) == 9
+
+
+@pytest.mark.parametrize(("rules", "shaded"), [("cave", 0), ("mosaic", 0), ("nonogram", 1)])
+def test_the_value_written_with_a_hash_is_the_shaded_one(rules, shaded):
+    puzzle = oh.Puzzle(oh.family(rules), 1)
+    dark, light = (pixels(oh.plot, puzzle, [[v]])[50, 100, 0] for v in (shaded, 1 - shaded))
+    assert dark < 60 and light > 200
+
+
+def test_a_torus_looks_unlike_a_plain_board():
+    plain = oh.Puzzle(oh.family("ohno"), 3)
+    torus = plain.with_rules(plain.rules.adding(wrap=True))
+    assert [(pixels(oh.plot, p)[..., 0] < 80).any() for p in (plain, torus)] == [False, True]
+
+
+def test_a_heat_map_shows_the_share_of_shaded_cells():
+    ax = oh.plot_heat(
+        oh.analyse(oh.parse("1.\n..", rules="minesweeper")), ax=new_figure(3, 2).subplots()
+    )
+    assert ax.images[0].get_array().tolist() == [[0, 1 / 3], [1 / 3, 1 / 3]]
 
 
 def test_what_cannot_be_exported_is_refused_and_leaves_no_file(saved, tmp_path):

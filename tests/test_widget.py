@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -12,9 +13,11 @@ from commands import wait_until
 from playwright.sync_api import expect
 
 import ohno_sat as oh
+from ohno_sat.display.widget.view import PuzzleWidget
 from ohno_sat.formats.writing import TEXT_FORMATS
 
 UNIQUE = ".1..\n..1.\n....\n22#2\n"
+POOLS = 'extends = "ohno"\n[[rule]]\nname = "no pools"\nforbid = ["OO", "OO"]\n'
 
 
 class Driver:
@@ -91,6 +94,120 @@ def test_sizes_rules_and_pictures(drive):
     do("resize", height=2)
     assert next(oh.solutions(do.widget.puzzle)) == ((0, 1, *[0] * 6), (0,) * 8)
     assert "limit" in do("resize", width=10**9)
+
+
+def upload(do, name, text):
+    return do("open", name=name, content=base64.b64encode(text.encode()).decode())
+
+
+def test_a_rule_file_is_uploaded_switched_resized_and_chosen_again(drive):
+    do = drive(oh.parse(UNIQUE))
+    assert upload(do, "cave.toml", "\ufeff" + POOLS) == "Loaded the rules cave."
+    assert do.widget.puzzle.text() == UNIQUE
+    do("switch", name="no pools", on=False)
+    do("resize", height=2)
+    mine = do.widget.puzzle
+    assert (mine.text(), mine.rules.switch_settings["no pools"]) == (".1..\n..1.\n", False)
+    do("switch", name="no pools", on=True)
+    do("rules", spec="cave")
+    assert do.widget.puzzle.rules == oh.family("cave")
+    do("rules", spec=do.widget._state["choices"][-1])
+    assert do.widget.puzzle.rules == mine.rules.with_switch("no pools", True)
+    assert upload(do, "bad.toml", POOLS.replace("OO", "OX")).startswith("bad.toml: rule")
+    assert upload(do, "bad.toml", "=").startswith("bad.toml: not TOML")
+
+
+def test_rule_files_are_loaded_from_python(drive, tmp_path):
+    (rules := tmp_path / "pools.toml").write_text(POOLS)
+    (tmp_path / "board.txt").write_text("2..")
+    widget = drive(oh.parse(UNIQUE)).widget
+    widget.load(rules)
+    assert widget.puzzle == oh.parse(UNIQUE, rules=oh.family(rules))
+    widget.load(tmp_path / "board.txt", rules=str(rules))
+    assert widget.puzzle == oh.parse("2..", rules=oh.family(rules))
+
+
+def test_binary_sides_may_be_odd_and_only_line_clues_have_a_picture(drive):
+    do = drive(oh.Puzzle(oh.family("binary"), 4))
+    do("resize", width=5)
+    assert do.widget.puzzle.shape == (4, 5)
+    do("rules", spec="cave")
+    do.report("verdict")
+    assert (do.widget.puzzle.clues, do.widget._state["picture"]) == ((), None)
+
+
+def test_advice_names_the_value_where_the_number_is_there_already(drive):
+    do = drive(oh.parse("1 1", rules="mosaic"))
+    assert "shaded at r1c" in do.report("suggestion")["suggestion"]["text"]
+    do("accept", revision=do.widget._state["revision"])
+    assert [clue.numbers for clue in do.widget.puzzle.clues] == [(1,), (1,)]
+    assert oh.count(do.widget.puzzle).value == 1
+
+
+def test_a_grid_of_digits_is_read_under_the_current_rules(drive):
+    text = "1...\n..2.\n....\n.3..\n"
+    do = drive(oh.Puzzle(oh.family("mosaic"), 3))
+    assert upload(do, "text", "1........\n" + ".........\n" * 8) == "Loaded as mosaic."
+    upload(do, "text", text)
+    do("resize", height=2)
+    assert do.widget.puzzle == oh.parse(text[:10], rules="mosaic")
+
+
+MODEL = """async ([source, choices, state]) => {
+  const { default: widget } = await import(URL.createObjectURL(
+    new Blob([source], { type: "text/javascript" })));
+  const traits = { _choices: choices, _state: state, mode: "edit" }, listeners = {};
+  const send = async (message) => {
+    const [reply, state] = await window.toPython(JSON.stringify(message));
+    traits._state = state;
+    listeners["change:_state"]();
+    listeners["msg:custom"](reply);
+  };
+  const model = { get: (name) => traits[name], on: (name, f) => (listeners[name] = f), send };
+  widget.render({ model, el: document.body });
+}"""
+
+
+def show_editor(tab, do):
+    """The real front end on the real widget, without the wait for Jupyter."""
+
+    def to_python(text):
+        do.widget._receive(None, json.loads(text), [])
+        return json.loads(json.dumps([do.replies[-1], do.widget._state]))
+
+    tab.expose_function("toPython", to_python)
+    tab.add_style_tag(content=str(PuzzleWidget._css))
+    start = [str(PuzzleWidget._esm), do.widget._choices, do.widget._state]
+    tab.evaluate(MODEL, json.loads(json.dumps(start)))
+
+
+def test_brushes_and_keys_follow_what_a_number_means(drive, tab):
+    do = drive(oh.Puzzle(oh.family("ohno"), (1, 3)))
+    show_editor(tab, do)
+    cell, number = tab.locator("[data-index='0']"), tab.get_by_role("button", name="Number")
+
+    def holds(words):
+        expect(cell).to_have_attribute("aria-label", re.compile(f": {words}(, [a-z]+)?$"))
+
+    tab.get_by_label("Rules").select_option("mosaic")
+    shaded = tab.get_by_role("button", name="shaded", exact=True)
+    shaded.click()
+    cell.press("2")
+    holds("undecided, number 2")
+    cell.click()
+    holds("shaded, number 2, given")
+    assert do.widget.puzzle.clues == (oh.Clue((0, 0), 0, (2,)),)
+    tab.get_by_label("Rules").select_option("minesweeper")
+    holds("undecided")
+    number.click()
+    cell.click()
+    holds("safe, number 1, given")
+    tab.get_by_label("Rules").select_option("binary")
+    expect(number).to_have_count(0)
+    chosen = {"name": "pools.toml", "mimeType": "text/plain", "buffer": POOLS.encode()}
+    tab.locator("input[type=file]").set_input_files(chosen)
+    tab.get_by_role("checkbox", name="no pools").uncheck()
+    expect(tab.get_by_label("Rules")).to_have_value("pools-no pools (own)")
 
 
 @pytest.mark.parametrize("format", [*TEXT_FORMATS, "pack"])

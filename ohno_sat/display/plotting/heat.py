@@ -8,7 +8,7 @@ from ohno_sat.base.grid import entries, rows_of
 from ohno_sat.counting.analysis import Analysis
 from ohno_sat.display.plotting.boards import RED_BAR, Point, figure_size, frame, stamp, write
 from ohno_sat.display.plotting.figures import axes_or_new
-from ohno_sat.display.scene import BLUE, INK, PAPER, RED, dark_value, scene_of
+from ohno_sat.display.scene import BLUE, EMPTY, INK, PAPER, RED, dark_value, scene_of
 from ohno_sat.results import Exact
 
 
@@ -29,7 +29,7 @@ def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None =
     board, scene = puzzle.board, scene_of(puzzle)
     dark, shown, ramp = dark_value(board), board.values[1], [RED, PAPER, BLUE]
     if board.look == "shading":
-        shown, ramp = dark, [PAPER, INK]
+        shown, ramp = dark, [EMPTY, INK]
     elif board.look == "discs" and shown == dark:
         shown = board.values[0]
     counts = {

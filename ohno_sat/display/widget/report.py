@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import site_name, site_names
+from ohno_sat.base.grid import Clue, site_name, site_names
 from ohno_sat.counting.analysis import forced_cells
 from ohno_sat.counting.methods import count
 from ohno_sat.display.solved_ahead import Briefing
@@ -60,10 +60,17 @@ def _count(puzzle: Puzzle) -> Json:
     return {"text": f"{_amount(result).capitalize()} solutions"}
 
 
+def _news(puzzle: Puzzle, clue: Clue) -> str:
+    """What a clue adds. Its number may be there already, with the cell's value left open."""
+    printed = {old.site: old.numbers for old in puzzle.clues}.get(clue.site, ())
+    if clue.value is not None and clue.numbers in ((), printed):
+        return puzzle.board.name(clue.value)
+    return " ".join(map(str, clue.numbers)) or "0"
+
+
 def _suggestion(puzzle: Puzzle) -> Json:
     for clue, left in rank_clues(puzzle, timeout=_SECONDS)[:1]:
-        what = " ".join(map(str, clue.numbers))
-        what = what or ("0" if clue.value is None else puzzle.board.name(clue.value))
+        what = _news(puzzle, clue)
         text = f"Best next clue: {what} at {site_name(clue.site)}, which leaves {_amount(left)}."
         return {
             "clue": clue,
