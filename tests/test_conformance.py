@@ -7,11 +7,13 @@ from random import Random
 import oracle
 import pytest
 from custom import RedCorner, ThreeColours
-from ohno_sat.hints.techniques.balanced_lines import forced_in_line as binary_line
 
 import ohno_sat as oh
 from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.constraints.combining import line_diagram, line_rules
+from ohno_sat.constraints.conditions.diagram import Follows
 from ohno_sat.constraints.conditions.run_placements import forced_in_line as nonogram_line
+from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.solving.incremental import Incremental
 from ohno_sat.studies.trials import cross, draw
 
@@ -130,7 +132,7 @@ def test_text_and_pictures(name):
 )
 def test_default_samplers_draw_legal_and_varied_grids(spec, shape):
     rules = oh.family(spec)
-    sampler = next(iter(rules.samplers.values()))
+    sampler = grid_sampler(rules)
     grids = [sampler(shape, Random(seed), None) for seed in range(3)]
     assert len(set(grids)) > 1 and all(map(oh.Puzzle(rules, shape).accepts, grids))
 
@@ -147,8 +149,11 @@ def test_line_solvers_are_complete():
     lines = list(product((0, 1), repeat=6))
     fair = {grid[0] for grid in oracle.binary_grids(2, 6, False)}
     by_runs = {r: [x for x in lines if oracle.runs(x) == r] for r in map(oracle.runs, lines)}
+    board, rules = oh.family("binary").board((6, 6)), [*oh.family("binary").constraints()]
+    binary_row = Follows(range(6), line_diagram(board, *line_rules(board, rules, "rows"), "rows"))
     for states in product((1, 2, 3), repeat=6):
-        assert binary_line(states) == agreed(fair, states)
+        changes = binary_row.narrow(states)
+        assert (None if changes is None else tuple(changes)) == agreed(fair, states)
         for runs, fitting in by_runs.items():
             assert nonogram_line(runs, states) == agreed(fitting, states)
 

@@ -50,6 +50,7 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, in_scratch):
         elif kind == "pycon":
             example = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
             assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
+            names |= example.globs
     for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", text_of(page)):
         assert (page.parent / target).exists()
         if anchor:

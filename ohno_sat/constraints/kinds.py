@@ -23,7 +23,7 @@ def mask_of(board: Board, value: Value) -> int:
     """The bit of a value. It is 0 where this board lacks it, as a 4x4 Sudoku lacks a 7."""
     for known in (board.values, board.symbols, board.names):
         if value in known:
-            return 1 << known.index(value)  # type: ignore[arg-type]
+            return 1 << known.index(value)
     return 0
 
 

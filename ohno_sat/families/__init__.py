@@ -72,6 +72,7 @@ def _from_spec(spec: str) -> Family:
         one_of(name, PRESETS, "preset")
     except InputError as error:
         raise InputError(f"rules {excerpt(spec)}: {error}") from None
+    preset: Family
     if name in _CLASSES:
         preset = _CLASSES[name](**_CLASSES[name].presets[name])
     else:

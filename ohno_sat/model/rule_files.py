@@ -59,7 +59,7 @@ def from_data(
         base,
         () if base else symbols,
         keys.get("names", listed(text, MAX_VALUES), ()),
-        keys.get("look", lambda look: one_of(look, _LOOKS, "look")),  # type: ignore[arg-type]
+        keys.get("look", lambda look: one_of(look, _LOOKS, "look")),  # type: ignore[arg-type, return-value]
         keys.get("wrap", truth),
         description=keys.get("description", text, ""),
         puzzlink=keys.get("puzzlink", listed(text, MAX_RULES), ()),
@@ -99,7 +99,7 @@ def _tables(value: Any) -> tuple[Any, ...]:
 def _name(value: Any) -> str:
     if not re.fullmatch(r"\w.{0,79}", text(value)) or not value.isprintable():
         raise InputError(
-            f"{excerpt(value)} is not a name: start with a letter or digit, and keep to 80 characters"
+            f"{excerpt(value)} is not a name of up to 80 characters, the first a letter or digit"
         )
     return str(value)
 

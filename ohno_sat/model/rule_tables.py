@@ -136,10 +136,10 @@ def _machine(boards: list[Board], source: Any) -> Machine:
     if callable(source):
         for board in boards[:-1]:
             try:
-                return source(board.symbols)  # type: ignore[no-any-return]
+                return source(board.symbols)
             except TooLarge:
                 continue  # it may still serve smaller Sudokus
-        return source(boards[-1].symbols)  # type: ignore[no-any-return]
+        return source(boards[-1].symbols)
     keys = Keys(source)
     keys.only("symbols", "moves", "scores", "accepts")
     symbols = keys.get("symbols", listed(partial(_value, boards[0]), MAX_VALUES), boards[0].symbols)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from ohno_sat.base.errors import Declined
@@ -59,7 +60,7 @@ class Diagram:
         ends = [*firsts, len(reads)]
         nodes = {node: 0 for node in [read(start, {}, 0, ends[0])] if node is not None}
         layers: list[Layer] = []
-        for cell, (begin, end) in enumerate(zip(ends, ends[1:])):
+        for cell, (begin, end) in enumerate(pairwise(ends)):
             after: dict[Any, int] = {}
             layers.append([])
             for state, kept in nodes:
