@@ -62,7 +62,8 @@ def counts(trial: Trial, points: int = 21, ratios: Sequence[float] | None = None
 
 def _counted(trial: Trial, clues: int, method: str) -> Row:
     puzzle, options = trial.puzzle(clues), trial.setting.sat_options
-    result = count(puzzle, method=method, timeout=trial.deadline.remaining, **options)
+    seconds = trial.deadline.remaining
+    result = count(puzzle, method=method, timeout=seconds, progress=False, **options)
     assert isinstance(result, Exact | AtLeast)
     found = result.value if isinstance(result, Exact) else max(1, result.found)
     return {
