@@ -46,6 +46,8 @@ class Reasoner:
         self.worded: dict[Premise, Deduction] = {}  # plain moves, kept while they stand
         self._moves: dict[Premise, list[Change]] = {}
         self._reviewed: list[int] = []
+        # Copies share this, as simple steps in any order get stuck at the same positions.
+        self.ways_out: dict[object, tuple[Technique, Deduction] | None] = {}
 
     @classmethod
     def suits(cls, premises: Premises) -> bool:

@@ -61,7 +61,10 @@ def _opens_a_move(reasoner: Reasoner, elimination: Deduction) -> bool:
 
 def get_unstuck(reasoner: Reasoner, highest: int, solution: Grid | None) -> tuple[str, int] | None:
     """Take one advanced step. Failing that, look up the most constrained cell in ``solution``."""
-    if found := easiest(reasoner, 2, highest):
+    position = (highest, tuple(reasoner.states), tuple(reasoner.open))
+    if position not in reasoner.ways_out:
+        reasoner.ways_out[position] = easiest(reasoner, 2, highest)
+    if found := reasoner.ways_out[position]:
         reasoner.apply(found[1])
         return found[0].name, found[0].tier
     if solution is None:
