@@ -2,7 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-BUILD_INPUTS := pyproject.toml $(wildcard setup.py ohno_sat/kernel/*.pyx ohno_sat/kernel/c/*)
+BUILD_INPUTS := pyproject.toml $(wildcard setup.py ohno_sat/kernel/*.p[xy][xi] ohno_sat/kernel/c/* \
+	ohno_sat/families/samplers/*.p[xy]*)
 
 .PHONY: demo test dev lint notebooks results benchmark
 

@@ -1,20 +1,61 @@
-"""A progress bar with the time remaining, for terminals and notebooks."""
+"""Progress bars, for terminals and notebooks."""
 
 import sys
+import time
 import warnings
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from ohno_sat.base.deadline import Deadline
 
 T = TypeVar("T")
 
+_QUIET_SECONDS = 2.0
+_SECONDS_BETWEEN_UPDATES = 0.25
 
-def with_progress(items: Iterable[T], total: int, shown: bool | None, done: int = 0) -> Iterable[T]:
-    """With ``shown`` None, the bar appears only where somebody can watch it."""
+
+def _bar(shown: bool | None, *items: Any, **options: Any) -> Any:
+    """With ``shown`` None, a bar appears only where somebody can watch it."""
     if shown is None:
         shown = sys.stderr.isatty() or "ipykernel" in sys.modules
     if not shown:
-        return items
+        return None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a notebook without widgets gets the text bar
         from tqdm.auto import tqdm
-    return tqdm(items, total=total, initial=done, unit="trial", smoothing=0.05)
+    return tqdm(*items, **options)
+
+
+def with_progress(items: Iterable[T], total: int, shown: bool | None, done: int = 0) -> Iterable[T]:
+    bar = _bar(shown, items, total=total, initial=done, unit="trial", smoothing=0.05)
+    return items if bar is None else bar
+
+
+class WatchedDeadline(Deadline):
+    """Long loops poll their deadline anyway, so this one also keeps a bar up to date.
+
+    ``status`` gives a rough share of the work that is done, and a few words.
+    """
+
+    def __init__(self, seconds: float | None, shown: bool | None) -> None:
+        super().__init__(seconds)
+        self.status: Callable[[], tuple[float, str]] = lambda: (0, "")
+        self._shown, self._bar = shown, None
+        self._next_update = time.monotonic() + _QUIET_SECONDS
+
+    def check(self) -> None:
+        super().check()
+        if self._shown is False or time.monotonic() < self._next_update:
+            return
+        self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+        if self._bar is None:
+            form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+            self._bar = _bar(self._shown, total=1, leave=False, bar_format=form)
+        if self._bar is not None:
+            share, words = self.status()
+            self._bar.n = min(1.0, share)
+            self._bar.set_description_str(words)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()

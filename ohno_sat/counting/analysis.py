@@ -1,8 +1,10 @@
 """Where a puzzle's ambiguity lies."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
 from statistics import fmean, stdev
@@ -16,6 +18,7 @@ from ohno_sat.constraints.planes import filling_of
 from ohno_sat.constraints.sees import Sees
 from ohno_sat.counting.methods import count
 from ohno_sat.counting.sampling import MOST_LISTED, grid_at, list_all
+from ohno_sat.kernel.solution_sets import Tallies
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import Count, Exact
@@ -52,6 +55,7 @@ class Analysis:
     blue_counts: tuple[tuple[int, ...], ...] | None = None
     regions: tuple[Region, ...] | None = None
     unseen: Unseen | None = None
+    value_counts: tuple[tuple[tuple[int, ...], ...], ...] | None = None  # by row, column and value
 
 
 def forced_cells(puzzle: Puzzle, deadline: Deadline = NEVER) -> dict[Cell, int] | None:
@@ -73,9 +77,9 @@ def forced_cells(puzzle: Puzzle, deadline: Deadline = NEVER) -> dict[Cell, int] 
 def analyse(
     puzzle: Puzzle, *, timeout: float | None = None, memory: int = DEFAULT_MEMORY_MIB
 ) -> Analysis:
-    """The count, the forced cells, and for each cell the solutions in which it is blue.
+    """The count, the forced cells, and for each cell the solutions in which it has each value.
 
-    In other two-valued families "blue" is a 1 or a filled cell. If time runs out during the
+    ``blue_counts`` holds those for the second of two values: blue, a 1, or filled. If time runs out during the
     count, the result holds a lower bound and the forced cells; earlier, ``TimeoutError``.
 
     >>> from ohno_sat import parse
@@ -93,15 +97,20 @@ def analyse(
     board = puzzle.board
     forced = forced_cells(puzzle, deadline)
     total = Exact(0) if forced is None else count(puzzle, timeout=deadline.remaining, memory=memory)
-    blue_counts = None
-    if len(board.values) == 2 and isinstance(total, Exact) and total.value <= MOST_LISTED:
-        try:
-            grids = list_all(puzzle, deadline)
-            blues = [sum(g[r][c] == board.values[1] for g in grids) for r, c in board.cells]
-            blue_counts = rows_of(blues, board.shape[1])
-        except (Declined, OutOfTime):
-            pass
-    return Analysis(puzzle, total, _as_rows(puzzle, forced), blue_counts)
+    found = Analysis(puzzle, total, _as_rows(puzzle, forced))
+    if isinstance(total, Exact) and total.value <= MOST_LISTED:
+        with suppress(Declined, OutOfTime):
+            fillings = (filling_of(board, grid) for grid in list_all(puzzle, deadline))
+            return _with_tallies(found, Counter(pair for f in fillings for pair in enumerate(f)))
+    return found
+
+
+def _with_tallies(found: Analysis, tallies: Tallies) -> Analysis:
+    board = found.puzzle.board
+    positions = range(len(board.values))
+    cells = [tuple(tallies.get((index, k), 0) for k in positions) for index in range(board.size)]
+    blues = rows_of([cell[1] for cell in cells], board.shape[1]) if len(positions) == 2 else None
+    return replace(found, blue_counts=blues, value_counts=rows_of(cells, board.shape[1]))
 
 
 def _as_rows(
@@ -119,10 +128,9 @@ def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | 
         return None
     space = counter.space()
     total, tallies = space.total, space.tallies()
-    blues = [tallies.get((index, 1), 0) for index in range(board.size)]
-    blue_counts = rows_of(blues, board.shape[1]) if len(board.values) == 2 else None
+    found = _with_tallies(Analysis(puzzle, Exact(total, counter.method), regions=()), tallies)
     if not total:
-        return Analysis(puzzle, Exact(0, counter.method), None, blue_counts, ())
+        return found
     forced = {board.cells[i]: board.values[v] for (i, v), n in tallies.items() if n == total}
 
     def parts_of(known: Puzzle) -> list[tuple[list[int], int]]:
@@ -146,9 +154,7 @@ def _by_frontier(puzzle: Puzzle, deadline: Deadline, budget: int) -> Analysis | 
         unseen = _unseen(puzzle, total, partial(grid_at, puzzle, space), bits_left)
     except OutOfTime:
         unseen = None
-    return Analysis(
-        puzzle, Exact(total, counter.method), _as_rows(puzzle, forced), blue_counts, regions, unseen
-    )
+    return replace(found, forced=_as_rows(puzzle, forced), regions=regions, unseen=unseen)
 
 
 def _unseen(

@@ -11,6 +11,7 @@ from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, InputError, at_least, one_of
 from ohno_sat.base.grid import Grid, entries, rows_of
 from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.base.progress import WatchedDeadline
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.cnf.complete import complete
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
@@ -39,12 +40,15 @@ def count(
     epsilon: float = 0.1,
     delta: float = 0.05,
     seed: int = 0,
+    jobs: int = 1,
+    progress: bool | None = None,
 ) -> Count:
     """Count the solutions: ``Exact``, ``AtLeast`` if stopped, or with ``approx`` an ``Estimate``.
 
     ``auto`` never estimates. A named method never falls back: it raises ``Declined``.
     ``memory`` is the frontier's budget in MiB; ``epsilon``, ``delta`` and ``seed`` steer
-    ``approx``. Ctrl-C raises ``results.Interrupted``, which holds the bound reached.
+    ``approx``. ``jobs`` threads share a hard board. A long count shows its ``progress``, by
+    default on a terminal or in a notebook. Ctrl-C raises ``results.Interrupted``, which holds the bound reached.
 
     >>> from ohno_sat import parse
     >>> count(parse("...\\n.2.\\n...")).value
@@ -59,9 +63,11 @@ def count(
     if not (epsilon > 0 and 0 < delta < 1):
         raise InputError("epsilon must be above 0, and delta between 0 and 1")
     budget = min(at_least(memory, 1, "memory"), 1 << 40) << 20
-    job = _Job(puzzle, encoding, check_solver(solver), limit, Deadline(timeout), budget, method)
+    deadline = WatchedDeadline(timeout, progress)
+    job = _Job(puzzle, encoding, check_solver(solver), limit, deadline, budget, method)
+    job.jobs, deadline.status = at_least(jobs, 1, "jobs"), job.status
     try:
-        with job.resources:
+        with job.resources, closing(deadline):
             job.deadline.check()
             if method == "approx":
                 return job.approx(epsilon, delta, Random(seed))
@@ -84,15 +90,25 @@ class _Job:
     deadline: Deadline
     memory: int
     method: str
+    jobs: int = 1
     listed: int = 0
+    known: int = 0  # solutions that the kernel has seen
+    helpers: set[str] = field(default_factory=set)  # the methods that counted some part for it
     witness: Grid | None = None
     counter: Counter | None = None
     resources: ExitStack = field(default_factory=ExitStack)
 
     @property
     def lower_bound(self) -> int:
-        found = max(self.listed, self.counter.proved if self.counter and self.listed else 0)
+        found = max(self.listed, self.known)
+        if found and self.counter:
+            found = max(found, self.counter.proved)
         return min(found, self.limit or found)
+
+    def status(self) -> tuple[float, str]:
+        if self.counter and self.method in ("auto", "frontier"):
+            return self.counter.progress, "counting"
+        return 0, f"{self.method}, {self.listed:,} solutions listed"
 
     @cached_property
     def _grids(self) -> Iterator[Grid]:
@@ -109,7 +125,7 @@ class _Job:
     def _own_counter(self) -> Counter | None:
         puzzle = self.puzzle
         self.counter = counter_for(
-            puzzle.rules, puzzle.board, puzzle.clues, self.deadline, self.memory
+            puzzle.rules, puzzle.board, puzzle.clues, self.deadline, self.memory, self.jobs
         )
         return self.counter
 
@@ -136,7 +152,9 @@ class _Job:
     def frontier(self) -> int:
         counter = self._own_counter()
         if counter is None:
-            raise Declined(f"method frontier counts 0h n0 and Kuromasu, not {self.puzzle.rules}")
+            declared = self.puzzle.rules.is_declared
+            cause = "its diagrams would be too large" if declared else "it states rules as methods"
+            raise Declined(f"method frontier cannot count {self.puzzle.rules} here: {cause}")
         total = counter.count(self.limit, quickly=True)
         if total is None:
             self._list(2)  # so that a stopped count still has a bound
@@ -147,16 +165,19 @@ class _Job:
         counter = self._own_counter()
         if counter is None:
             return self._generic()
-        self.method = counter.method
         total = counter.count(self.limit, quickly=True)
-        if total is not None:
-            return total
-        self.method = "blocking"
-        if self._list(self.limit if self.limit and self.limit <= _FEW else 2):
-            return self.listed
-        self.method = counter.method
-        total = counter.count(self.limit, fallback=self._count_part)
-        self.method = counter.method
+        if total is None:
+            # What is hard in spite of few solutions needs a solver that learns clauses.
+            few = min(self.limit or _FEW, _FEW)
+            total = counter.count(few, quickly=True) if few != self.limit else None
+            if total is None:
+                self.method = "blocking"
+                if self._list(few):
+                    return self.listed
+            if total is None or total >= few:
+                self.method, self.known = "frontier", few
+                total = counter.count(self.limit, fallback=self._count_part)
+        self.method = "+".join([counter.method, *sorted(self.helpers)])
         return total or 0
 
     def _generic(self) -> int:
@@ -181,6 +202,8 @@ class _Job:
 
     def _count_part(self, cells: list[int]) -> int:
         """Count one independent part by fixing the rest of the board to a known solution."""
+        if self.witness is None:
+            self._list(1)
         assert self.witness is not None
         free = {self.puzzle.board.cells[index] for index in cells}
         part = self.puzzle.with_values(e for e in entries(self.witness) if e[0] not in free)
@@ -189,7 +212,8 @@ class _Job:
             with job.resources:
                 return job._generic()
         finally:
-            self.listed = max(self.listed, job.listed)
+            self.known = max(self.known, job.listed)
+            self.helpers.add(job.method)
 
     def approx(self, epsilon: float, delta: float, rng: Random) -> Estimate | Exact:
         from ohno_sat.counting.approximate import estimate

@@ -103,7 +103,7 @@ class Counter:
         self._parts = engine.parts() if engine.consistent else []
         self._counts: dict[int, int] = {}
         self.method = "frontier" if self._parts else "propagation"
-        self.proved = 0
+        self.proved, self.progress = 0, 0.0
 
     def _sweep(self, part: list[int], steps: float = math.inf) -> Sweep:
         engine, inside = self._engine, set(part)

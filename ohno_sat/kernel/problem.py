@@ -18,8 +18,8 @@ class Problem:
         self.stencil = meaning.stencil(board) if isinstance(meaning, CellNumber) else None
 
     @cached_property
-    def records(self) -> "array[int]":
+    def records(self) -> bytes:
         records = array("i", self.stencil or ())
         for piece in self.pieces:
             records.extend(piece.record())
-        return records
+        return records.tobytes()

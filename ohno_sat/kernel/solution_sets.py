@@ -93,6 +93,7 @@ class Counter(Protocol):
     """The counter for one puzzle. Methods may raise ``Declined`` or ``OutOfTime``."""
 
     method: str  # what did the work of the last count
+    progress: float  # a rough share of the work that is done
     proved: int  # the product of the parts counted so far: a lower bound, if there is a solution
 
     def count(

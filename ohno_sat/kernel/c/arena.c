@@ -30,3 +30,22 @@ void arena_free(Arena *arena) {
     }
     arena->left = 0;
 }
+
+void *arena_grow(Arena *arena, void *items, size_t item_bytes, int *room, int wanted) {
+    if (wanted > 1 << 29) longjmp(arena->escape, 1);
+    void *larger = arena_take(arena, item_bytes * (size_t)(2 * wanted + 14));
+    if (*room) memcpy(larger, items, item_bytes * (size_t)*room);
+    *room = 2 * wanted + 14;
+    return larger;
+}
+
+uint8_t *listing_add(Listing *l) {
+    if (l->count == l->room) {
+        size_t room = MIN(2 * l->room + 16, l->max_bytes / l->size);
+        uint8_t *larger = room > l->room ? realloc(l->values, room * l->size) : NULL;
+        if (!larger) return NULL;
+        l->values = larger;
+        l->room = room;
+    }
+    return l->values + l->count++ * l->size;
+}

@@ -1,9 +1,8 @@
-/* The counting kernel of the 0h n0 family. docs/counting.md explains the method.
+/* The kernel: propagation and counting for any conditions. docs/counting.md explains the method.
  *
- * engine.c   propagates and probes       parts.c    splits what is left into parts
- * order.c    orders a part's cells       program.c  compiles constraints for that order
- * sweep.c    runs the frontier           diagram.c  marginals and sampling from a recorded run
- * rival.c    looks for a second solution
+ * engine.h   a board under propagation, and searches on it
+ * part.h     what is left of it, in independent parts, and an order for their cells
+ * sweep.h    the frontier: a part compiled for one order, and the runs over it
  */
 #ifndef OHNO_KERNEL_H
 #define OHNO_KERNEL_H
@@ -15,9 +14,25 @@
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define BIT(n) (UINT64_C(1) << (n))
+#define INLINE static inline __attribute__((always_inline))
 
-/* A cell's state is the set of colours it may take. WALL surrounds the board. */
-enum { WALL, RED, BLUE, OPEN };
+enum { MAX_VALUES = 25, MAX_ARMS = 16 };
+
+/* A set of values. A cell's state is the set that it may still take. */
+typedef uint32_t Mask;
+static inline bool is_open(Mask state) { return state & (state - 1); }
+static inline int value_of(Mask state) { return __builtin_ctz(state); }
+
+/* Without a call into the compiler's library, which plain x86-64 would need. */
+static inline int bit_count(uint64_t bits) {
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (int)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >> 56);
+}
+
+/* How many bits tell so many things apart. */
+static inline int bits_for(int things) { return things > 1 ? 32 - __builtin_clz((unsigned)things - 1) : 0; }
 
 typedef enum { DONE, IMPOSSIBLE, OVER_STEPS, OVER_MEMORY, STOPPED } Status;
 
@@ -39,157 +54,19 @@ void *arena_take(Arena *, size_t bytes);
 void arena_free(Arena *);
 #define TAKE(arena, type, count) ((type *)arena_take(arena, sizeof(type) * (size_t)(count)))
 
-/* Cells of an engine are indices into the board with its surrounding walls. */
+/* Room for `wanted` items in an array that grows by doubling. */
+void *arena_grow(Arena *, void *items, size_t item_bytes, int *room, int wanted);
+#define GROW(arena, items, room, wanted) \
+    ((wanted) > (room) ? (void)((items) = arena_grow(arena, items, sizeof *(items), &(room), wanted)) : (void)0)
+
+/* Solutions kept one by one, with a byte for each cell. */
 typedef struct {
-    Arena arena;
-    int height, width, size, step[4];
-    bool no_lone_blue, reds_apart, connected;
-    uint8_t *state, *queued;
-    int *need;                     /* what a number must see besides itself, or -1 */
-    int *watch_start, *watchers;   /* for each open cell, the numbers that might see it */
-    int *trail, trail_size, examined;
-    int *queue, queue_size;
-    int *wall_parent, *wall_size, *joins, join_count, *joins_before;
-    int *implied, *seen, stamp;    /* entries equal to `stamp` are set */
-    int *group, *local, *region, *list;
-} Engine;
+    uint8_t *values;
+    size_t size, count, room, max_bytes;
+} Listing;
 
-/* What a number can still do. Lengths count from the end of the blues it surely sees. */
-typedef struct {
-    int slack, sure[4], longest[4];
-    uint64_t usable[4]; /* meaningful only while slack < 64 */
-} Arms;
-
-Status engine_init(Engine *, int height, int width, bool no_lone_blue, bool reds_apart,
-                   bool connected);
-static inline int engine_cell(const Engine *e, int index) {
-    return (index / e->width + 1) * (e->width + 1) + index % e->width + 1;
-}
-static inline int engine_index(const Engine *e, int cell) {
-    return ((cell - 1) / (e->width + 1) - 1) * e->width + (cell - 1) % (e->width + 1);
-}
-/* Clues are triples: a reading-order index, a state, and a need or -1. Call once. */
-Status engine_start(Engine *, const int *clues, int count);
-bool engine_assume(Engine *, int cell, int state);
-void engine_undo(Engine *, int trail_size);
-bool engine_arms(const Engine *, int number, Arms *);
-Status engine_probe(Engine *, const int *cells, int count, Stop);
-double engine_leverage(Engine *, int cell);
-int engine_open_cells(const Engine *, int *cells);
-
-/* A part is a self-contained problem. Its cells are numbered from zero; -1 means none. */
-typedef struct {
-    int origin, centre, around[4], around_count; /* the centre is red, or a neighbour blue */
-} Lone;
-
-typedef struct {
-    int origin, slack, size[4];
-    int *cell[4];   /* the open cells of each arm, nearest first */
-    int *length[4]; /* the arm's length if that cell is its first red, or -1; last: if none is */
-} Number;
-
-typedef struct {
-    int size, stride, lone_count, number_count, island_count;
-    int root; /* an engine cell in the blue region that all blues must join, or -1 */
-    bool reds_apart, connected;
-    int *origin;      /* the engine cell of each cell */
-    int (*near)[4];   /* open neighbours in the part */
-    int (*island)[4]; /* adjacent known blue regions other than the root's */
-    bool *at_root;
-    Lone *lones;
-    Number *numbers;
-} Part;
-
-typedef struct {
-    Arena arena;
-    Part *parts;
-    int count;
-} Parts;
-
-Status split_parts(Engine *, const int *cells, int count, int root, Parts *);
-/* Equal descriptions mean equal solutions. With `out` NULL, only the length is returned. */
-int describe_part(const Part *, int *out);
-
-typedef struct {
-    double steps, peak; /* estimates of the states handled in all, and at once */
-} Cost;
-
-/* Improve `order`, at a cost of at most `effort` state steps. */
-Status choose_order(const Part *, double effort, int *order, Cost *, Stop);
-
-enum { MAX_WORDS = 24, MAX_SLOTS = 64 };
-#define OCCUPIED (UINT64_C(1) << 63) /* set in the first word of every state */
-
-/* One number's transition at one cell: its node sits in a bit field of the state. */
-typedef struct Touch {
-    int word, shift, number;
-    bool last;
-    uint64_t mask;
-    int32_t *next;  /* [2 * node + colour], or -1 */
-    double *chance; /* for each next node, the share of continuations that meet the number */
-    struct Touch *later;
-} Touch;
-
-typedef struct {
-    uint64_t *dead[2], *keep[2], *set[2]; /* masks for a red and a blue cell */
-    bool forbidden[2];
-    Touch *touches;
-    int touch_count;
-    /* Region labels: slots that open before the cell, that it joins, and that close after it. */
-    int opens[4], open_count, joins[4], join_count, closes[9], close_count, own;
-    bool at_root;
-} Step;
-
-typedef struct {
-    Arena arena;
-    Step *steps;
-    int size, words, number_count;
-    int slots, label_word; /* four-bit labels, sixteen to a word */
-    bool connected, rooted;
-} Program;
-
-Status compile_program(const Part *, const int *order, Program *, Stop);
-
-/* Every state of a run, and the number of completions of each, `limbs` words apiece. */
-typedef struct {
-    int size, limbs;
-    size_t bytes, *width;
-    uint32_t **next; /* [2 * state + colour], or NOWHERE */
-    uint64_t **completions;
-} Diagram;
-#define NOWHERE UINT32_MAX
-
-typedef struct {
-    double max_steps;
-    size_t max_bytes;
-    Diagram *record; /* optional */
-    size_t sample;   /* if not zero: estimate, keeping about so many states */
-    uint64_t seed;
-    Stop stop;
-    /* Results */
-    uint64_t *total; /* `limbs` words, least significant first; the caller frees it */
-    int limbs, exponent;
-    double steps, estimate; /* the estimate is scaled by 2^exponent */
-} Run;
-
-Status run_frontier(const Program *, Run *);
-
-Status diagram_complete(Diagram *, int limbs, size_t max_bytes, Stop);
-Status diagram_blue_counts(const Diagram *, uint64_t *counts, Stop);
-void diagram_unrank(const Diagram *, uint64_t *rank, uint8_t *colours);
-void diagram_free(Diagram *);
-
-/* Complete a started engine to a solution other than `known` (a state for each engine cell). */
-Status find_rival(Engine *, const uint8_t *known, int max_conflicts, Stop);
-
-static inline void add_limbs(uint64_t *sum, const uint64_t *term, int limbs) {
-    unsigned __int128 carry = 0;
-    for (int i = 0; i < limbs; i++) {
-        carry += (unsigned __int128)sum[i] + term[i];
-        sum[i] = (uint64_t)carry;
-        carry >>= 64;
-    }
-}
+/* Room for one more, or NULL. */
+uint8_t *listing_add(Listing *);
 
 static inline uint64_t next_random(uint64_t *seed) { /* SplitMix64 */
     uint64_t z = *seed += UINT64_C(0x9e3779b97f4a7c15);
@@ -197,5 +74,7 @@ static inline uint64_t next_random(uint64_t *seed) { /* SplitMix64 */
     z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
     return z ^ z >> 31;
 }
+
+static inline double unit_random(uint64_t *seed) { return (double)(next_random(seed) >> 11) * 0x1p-53; }
 
 #endif

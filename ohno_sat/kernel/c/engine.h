@@ -1,0 +1,170 @@
+/* A board under propagation. Cells are reading-order indices.
+ *
+ * load.c     lays out the conditions       engine.c   the trail, the queue and probing
+ * narrow.c   tallies, repeats and twins    lines.c    diagrams and runs
+ * sight.c    numbers that see              pieces.c   connectivity
+ * search.c   depth-first searches
+ */
+#ifndef OHNO_ENGINE_H
+#define OHNO_ENGINE_H
+
+#include "kernel.h"
+
+typedef enum { CLAUSE, TALLY, NO_REPEATS, FOLLOWS, RUNS, SIGHT, TWINS, PIECE } Kind;
+
+typedef struct {
+    Kind kind;
+    int size;
+    const int *cells;
+    bool queued;
+    int visit;            /* for those who walk over the conditions */
+    uint64_t quiet_until; /* its own changes need not wake it */
+    union {
+        struct { /* CLAUSE and TALLY. A guard is the last cell */
+            const Mask *masks;
+            int least, most;
+            bool guarded;
+        };
+        struct { /* FOLLOWS: each layer's first node, and [values * node + value] or -1 */
+            const int *starts, *edges;
+        };
+        struct { /* RUNS: the pattern "gap, run, gap, ..., gap", as the places of its filled cells */
+            const uint64_t *filled;
+            int last_place;
+        };
+        struct { /* SIGHT: arms come in pairs, and a bit of `rings` marks a pair that is one ring */
+            const int *arm_starts;
+            int arm_count, need;
+            Mask seen;
+            uint8_t rings;
+            bool overlaps;
+        };
+        int line_count; /* TWINS */
+    };
+} Condition;
+
+typedef struct {
+    int condition;
+    Mask mask; /* it sleeps while the cell can take one of these */
+} Watch;
+
+/* One connected value. Walls are the cells without it, joined at sides and corners. */
+typedef struct {
+    Mask mask;
+    bool through_border, needs_flood;
+    int anchor; /* a cell known to hold the value, or -1 */
+    int *is_wall, *wall_parent, *wall_size;
+} Piece;
+
+typedef struct {
+    int cell;
+    Mask before;
+} Change;
+
+typedef struct {
+    int *place, before, change; /* what to restore once that change is taken back */
+} Note;
+
+typedef struct {
+    int mark, cell, cursor;
+    Mask tried;
+} Choice;
+
+typedef struct {
+    Arena arena;
+    int height, width, size, values;
+    bool wrap;
+    Mask *state;
+    Condition *conditions;
+    int condition_count, condition_room;
+    int *watch_start;
+    Watch *watches;
+    int twins[2], twins_count;
+    Piece *pieces;
+    int piece_count, piece_room, (*near)[4];
+    Change *trail;
+    int trail_size, examined;
+    uint64_t clock; /* changes examined so far */
+    Note *notes;
+    int note_count;
+    int *queue, queue_mask;
+    unsigned queue_head, queue_tail;
+    /* Scratch. Entries equal to `stamp` are set. */
+    Choice *choices;
+    uint64_t *scratch;
+    int *seen, stamp, *list, *group, *local, *region;
+    Mask *harmless;
+} Engine;
+
+/* A clue is a cell, its state, and its number or -1. The records must outlive the engine. */
+Status engine_load(Engine *, const int *clues, int clue_count, const int *rules, int rules_size,
+                   const int *more, int more_size);
+
+bool engine_propagate(Engine *);
+void engine_undo(Engine *, int trail_size);
+int engine_open_cells(const Engine *, int *cells);
+Status engine_probe(Engine *, const int *cells, int count, Stop);
+double engine_leverage(Engine *, int cell);
+
+/* Keep only these values of a cell. False if none is left. */
+static inline bool keep(Engine *e, int cell, Mask mask) {
+    Mask before = e->state[cell];
+    if (!(before & mask)) return false;
+    if (before & ~mask) {
+        e->trail[e->trail_size++] = (Change){cell, before};
+        e->state[cell] = before & mask;
+    }
+    return true;
+}
+
+static inline bool engine_assume(Engine *e, int cell, Mask mask) {
+    return keep(e, cell, mask) && engine_propagate(e);
+}
+
+static inline void enqueue(Engine *e, int condition) {
+    e->conditions[condition].queued = true;
+    e->queue[e->queue_tail++ & (unsigned)e->queue_mask] = condition;
+}
+
+/* Each of these narrows cells, and is false if its condition cannot be met. */
+bool narrow_tally(Engine *, const Condition *);
+bool narrow_no_repeats(Engine *, const Condition *);
+bool narrow_twins(Engine *, const Condition *);
+bool narrow_follows(Engine *, const Condition *);
+bool narrow_runs(Engine *, const Condition *);
+bool narrow_sight(Engine *, const Condition *);
+bool narrow_piece(Engine *, Piece *);
+
+/* Tell a piece of a cell's new state. */
+void piece_notice(Engine *, Piece *, int cell, Mask before);
+bool on_border(const Engine *, int cell);
+
+/* What a number can still do. Lengths count from the end of the cells that it surely sees. */
+typedef struct {
+    int slack, sure[MAX_ARMS], size[MAX_ARMS], longest[MAX_ARMS];
+    uint64_t usable[MAX_ARMS]; /* meaningful only while slack < 64 */
+    unsigned open_rings;       /* pairs that share all their remaining cells */
+} Arms;
+
+bool sight_arms(const Engine *, const Condition *, Arms *);
+
+typedef struct {
+    int *cells, count;        /* what to decide; their order may change */
+    const uint8_t *preferred; /* a value for each cell of the board, or NULL */
+    bool preferred_solves;    /* so the search may end once all damage to it is repaired */
+    int first_change;         /* the trail differs from `preferred` only from here on */
+    uint64_t cap, found;
+    double conflicts, nodes; /* how many are left */
+    Listing *listing;        /* if not NULL, it gets the values of the `listed` cells */
+    const int *listed;
+    Stop stop;
+} Search;
+
+/* Count solutions up to the cap. On reaching it, the last stays on the board. */
+Status search(Engine *, Search *);
+/* Leave on the board a solution other than the preferred one, whose values open cells keep. */
+Status find_rival(Engine *, Search *);
+/* An estimate of the nodes that counting by `search` would visit (Knuth 1975). */
+double search_size(Engine *, int *cells, int count, int dives, uint64_t seed);
+
+#endif

@@ -1,0 +1,147 @@
+/* The frontier: fill one cell at a time, and merge the states that have the same future.
+ *
+ * automata.c  a factor's least automaton for an order    program.c  lays out the state's bits
+ * advance.c   carries a layer of states across a cell    labels.c   does so for connectivity
+ * count.c     exact counts, in blocks and on threads     diagram.c  shares and samples
+ * paths.c     counts a diagram's paths with distinct lines
+ */
+#ifndef OHNO_SWEEP_H
+#define OHNO_SWEEP_H
+
+#include "part.h"
+
+enum { MAX_WORDS = 24, MAX_SLOTS = 64 };
+
+/* A factor's move at one of its cells: [values * node + value] gives the next node, or -1. */
+typedef struct {
+    int cell, nodes; /* the cell's position in the factor */
+    int32_t *next;
+} Move;
+
+typedef struct {
+    Move *moves; /* one for each cell, in the order of the sweep */
+    int widest;
+} Automaton;
+
+/* Scratch for building automata: a table that gives each distinct row of words a number. */
+typedef struct {
+    Arena *arena;
+    uint64_t *rows;
+    int *slots, words, count, row_room, slot_room, slot_mask;
+} Numbering;
+
+/* `position` gives each cell of the part its place in the sweep. */
+Status build_automaton(const Part *, const Factor *, const int *position, Numbering *, Automaton *);
+
+/* A move as the sweep makes it: the factor's node sits in a bit field of the state. */
+typedef struct {
+    int word, shift;
+    uint64_t mask;
+    const int32_t *next;
+} Touch;
+
+/* Region labels at one cell: slots that open before it, that it joins, and that close after it. */
+typedef struct {
+    int word, words, slots; /* four-bit labels, sixteen to a word */
+    Mask mask;
+    bool rooted, at_root;
+    uint64_t finished; /* without a root: the bit, in the first word, that says the piece has ended */
+    int opens[4], open_count, joins[4], join_count, closes[5], close_count, own;
+} Relabel;
+
+/* One value of a cell. A state dies if `(state ^ flip) & dead`, or becomes `state & keep | set`. */
+typedef struct {
+    int value;
+    uint64_t *flip, *dead, *keep, *set;
+} Option;
+
+typedef struct {
+    Option *options;
+    Touch *touches;
+    Relabel *relabels;
+    int option_count, touch_count, relabel_count;
+} Step;
+
+typedef struct {
+    Arena arena;
+    Step *steps;
+    int size, words, values, first_label_word;
+} Program;
+
+/* Factors of distinct lines are left out. */
+Status compile_program(const Part *, const int *order, Program *, Stop);
+Status place_labels(const Factor *, const int *position, int piece_number, Program *);
+/* DONE, or IMPOSSIBLE if some cells can no longer join the rest, or OVER_MEMORY. */
+Status relabel(const Relabel *, uint64_t *state, int value);
+
+/* An entry is a state followed by its count in `limbs` words, or with no limbs by a double. */
+typedef struct {
+    uint64_t *entries, *spare;
+    size_t count, room, spare_room; /* rooms are in words */
+    uint32_t *table;
+    size_t table_room, max_bytes;
+    int limbs;
+} Layer;
+
+#define NOWHERE UINT32_MAX
+
+Status layer_start(Layer *, const Program *, int limbs, size_t max_bytes);
+bool layer_reserve(Layer *, size_t words);
+/* Add a limb unless the counts can grow by this factor as they are. `bound` saves looking. */
+Status layer_fit(Layer *, const Program *, double factor, double *bound);
+/* With `next`, note where each state went: [options * state + option]. */
+Status advance(Layer *, const Program *, const Step *, uint32_t *next, Stop);
+void layer_free(Layer *);
+
+typedef struct {
+    double max_steps;
+    size_t max_bytes;
+    int threads;
+    Stop stop;
+    /* Results */
+    uint64_t *total; /* `limbs` words, least significant first; the caller frees it */
+    int limbs, position;
+    double steps;
+} Run;
+
+Status count_solutions(const Program *, Run *);
+Status take_total(const Layer *, const Program *, Run *);
+
+/* Every state of a run, and the number of completions of each, `limbs` words apiece. */
+typedef struct {
+    int size, limbs;
+    size_t bytes, *width;
+    Mask *options;   /* the values of each layer's cell */
+    uint32_t **next; /* [options * state + option], or NOWHERE */
+    uint64_t **completions;
+} Diagram;
+
+Status record_diagram(const Program *, Run *, Diagram *);
+/* For each layer and each of its options in turn, the solutions that take it. */
+Status diagram_tallies(const Diagram *, uint64_t *counts, Stop);
+/* The solution at position `rank`, which must be below the total, and is used up. */
+void diagram_unrank(const Diagram *, uint64_t *rank, uint8_t *values);
+void diagram_free(Diagram *);
+/* How many of its paths obey the part's factors of distinct lines, up to `cap`. */
+Status count_distinct_paths(const Diagram *, const Part *, const int *order, uint64_t cap,
+                            uint64_t *total, Listing *, Stop);
+
+static inline void add_limbs(uint64_t *sum, const uint64_t *term, int limbs) {
+    unsigned __int128 carry = 0;
+    for (int i = 0; i < limbs; i++) {
+        carry += (unsigned __int128)sum[i] + term[i];
+        sum[i] = (uint64_t)carry;
+        carry >>= 64;
+    }
+}
+
+static inline uint64_t hash_words(const uint64_t *words, int count) {
+    uint64_t hash = 0;
+    for (int w = 0; w < count; w++) {
+        unsigned __int128 product = (unsigned __int128)(hash ^ words[w] ^ UINT64_C(0x2d358dccaa6c78a5)) * UINT64_C(0xd1342543de82ef95);
+        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+    }
+    return hash;
+}
+
+#endif

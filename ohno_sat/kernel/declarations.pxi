@@ -1,0 +1,149 @@
+# What Python uses of the C headers, and the helpers that every other file here needs.
+
+cdef extern from "c/sweep.h" nogil:
+    ctypedef uint32_t Mask
+    ctypedef enum Status: DONE, IMPOSSIBLE, OVER_STEPS, OVER_MEMORY, STOPPED
+    ctypedef enum Kind: CLAUSE, TALLY, FOLLOWS, SIGHT, TWINS, PIECE
+    enum: SIGHT_HEAD
+    ctypedef struct Stop:
+        int (*poll)(void *) noexcept
+        void *context
+    ctypedef struct Arena:
+        pass
+    ctypedef struct CListing "Listing":
+        uint8_t *values
+        size_t size, count, max_bytes
+    ctypedef struct Change:
+        int cell
+    ctypedef struct CEngine "Engine":
+        Arena arena
+        int height, width, size, values, trail_size
+        bint wrap
+        Mask *state
+        Change *trail
+        int *list
+        int *local
+    ctypedef struct Search:
+        int *cells
+        int count
+        const uint8_t *preferred
+        bint preferred_solves
+        uint64_t cap, found
+        double conflicts, nodes
+        CListing *listing
+        const int *listed
+        Stop stop
+    ctypedef struct Factor:
+        Kind kind
+        int size
+        int *cells
+        int *data
+    ctypedef struct Arm:
+        int size
+        const int *cells
+        const int *lengths
+    ctypedef struct CPart "Part":
+        int size, factor_count, values
+        int *origin
+        Mask *state
+        Factor *factors
+        unsigned kinds
+        const int *roots
+    ctypedef struct CParts "Parts":
+        Arena arena
+        CPart *parts
+        int count
+    ctypedef struct Model:
+        Arena arena
+    ctypedef struct Cost:
+        double steps, peak
+    ctypedef struct Program:
+        Arena arena
+    ctypedef struct CDiagram "Diagram":
+        int size, limbs
+        size_t bytes
+        Mask *options
+    ctypedef struct Run:
+        double max_steps, steps
+        size_t max_bytes
+        uint64_t *total
+        Stop stop
+        int threads, limbs, position
+
+    bint is_open(Mask)
+    int value_of(Mask)
+    int bit_count(uint64_t)
+    void arena_free(Arena *)
+    Status engine_load(CEngine *, const int *, int, const int *, int, const int *, int)
+    bint engine_assume(CEngine *, int, Mask)
+    void engine_undo(CEngine *, int)
+    Status engine_probe(CEngine *, int *, int, Stop)
+    double engine_leverage(CEngine *, int)
+    int engine_open_cells(CEngine *, int *)
+    Status search(CEngine *, Search *)
+    Status find_rival(CEngine *, Search *)
+    double search_size(CEngine *, int *, int, int, uint64_t)
+    const int *read_arm(const int *, Arm *)
+    Status split_parts(CEngine *, int *, int, const int *, CParts *)
+    int describe_part(CPart *, int *)
+    Status model_of_part(CPart *, Model *)
+    Status model_of_stars(int, int, const float *, int, int, Model *)
+    Status choose_order(Model *, double, int *, Cost *, Stop)
+    Status compile_program(CPart *, int *, Program *, Stop)
+    Status count_solutions(Program *, Run *)
+    Status record_diagram(Program *, Run *, CDiagram *)
+    Status diagram_tallies(CDiagram *, uint64_t *, Stop)
+    void diagram_unrank(CDiagram *, uint64_t *, uint8_t *)
+    void diagram_free(CDiagram *)
+    Status count_distinct_paths(CDiagram *, CPart *, int *, uint64_t, uint64_t *, CListing *, Stop)
+
+
+cdef bytes zeroed(Py_ssize_t size):
+    """Scratch memory that Python frees. Two bytes at least, as shorter objects are shared."""
+    cdef bytes buffer = PyBytes_FromStringAndSize(NULL, max(size, 2))
+    memset(PyBytes_AS_STRING(buffer), 0, max(size, 2))
+    return buffer
+
+
+cdef inline int *ints(bytes buffer) noexcept:
+    return <int *> PyBytes_AS_STRING(buffer)
+
+
+cdef object from_limbs(uint64_t *limbs, int count):
+    if count == 1:
+        return limbs[0]
+    return int.from_bytes((<char *> limbs)[:8 * count], "little")
+
+
+@cython.final
+cdef class Watch:
+    """Lets C code notice the deadline and Ctrl-C, and carries the exception back out."""
+
+    cdef object deadline, error
+    cdef Stop stop
+
+    def __cinit__(self, deadline):
+        self.deadline = deadline
+        self.stop.poll = poll
+        self.stop.context = <void *> self
+
+    cdef bint succeeded(self, Status status) except -1:
+        if status == STOPPED:
+            error, self.error = self.error, None
+            raise error
+        if status == OVER_STEPS:
+            raise OverSteps
+        if status == OVER_MEMORY:
+            raise OverMemory
+        return status == DONE
+
+
+cdef int poll(void *context) noexcept with gil:
+    try:
+        PyErr_CheckSignals()
+        if (<Watch> context).deadline is not None:
+            (<Watch> context).deadline.check()
+    except BaseException as error:
+        (<Watch> context).error = error
+        return 1
+    return 0

@@ -1,0 +1,178 @@
+# A board under propagation, and the independent parts into which it falls.
+
+@cython.final
+cdef class Engine:
+    cdef CEngine c
+    cdef Watch watch
+    cdef bytes rules, more  # the conditions point into these
+    cdef readonly bint consistent
+
+    def __cinit__(self, problem, clues, deadline):
+        board = problem.board
+        self.watch = Watch(deadline)
+        self.c.height, self.c.width = board.shape
+        self.c.values, self.c.wrap = len(board.values), board.wrap
+        cdef bytes packed = zeroed(3 * sizeof(int) * len(clues))
+        cdef int *flat = ints(packed)
+        cdef int count = 0, row, column
+        cdef bint by_stencil = problem.stencil is not None
+        cdef dict masks = problem.masks
+        cdef list more = []
+        for clue in clues:
+            site, value, numbers = <tuple> clue
+            if not isinstance(site, tuple) or (numbers and not by_stencil):
+                more += problem.meaning.condition(board, clue).record()
+            if isinstance(site, tuple):
+                row, column = site
+                if not (0 <= row < self.c.height and 0 <= column < self.c.width):
+                    raise IndexError(site)
+                flat[3 * count] = row * self.c.width + column
+                flat[3 * count + 1] = masks[value]
+                flat[3 * count + 2] = numbers[0] if numbers else -1
+                count += 1
+        self.rules, self.more = problem.records, zeroed(sizeof(int) * len(more))
+        for row in range(len(more)):
+            ints(self.more)[row] = more[row]
+        self.consistent = self.watch.succeeded(engine_load(
+            &self.c, flat, count, ints(self.rules), len(self.rules) // sizeof(int), ints(self.more), len(more)
+        ))
+
+    def __dealloc__(self):
+        arena_free(&self.c.arena)
+
+    def states(self):
+        return [self.c.state[i] for i in range(self.c.size)]
+
+    def assume(self, int index, Mask mask):
+        if not 0 <= index < self.c.size:
+            raise IndexError(index)
+        return engine_assume(&self.c, index, mask)
+
+    def mark(self):
+        return self.c.trail_size
+
+    def undo(self, int mark):
+        engine_undo(&self.c, mark)
+
+    cdef Search new_search(self, int *cells, int count, uint64_t cap, double conflicts) noexcept:
+        cdef Search s
+        memset(&s, 0, sizeof(s))
+        s.cells, s.count, s.cap, s.conflicts = cells, count, cap, conflicts
+        s.nodes, s.stop = INFINITY, self.watch.stop
+        return s
+
+    def complete(self, bytes preferred, int conflicts):
+        return self.filling_near(preferred, conflicts, False)
+
+    def rival(self, bytes known, int conflicts):
+        return self.filling_near(known, conflicts, True)
+
+    cdef filling_near(self, bytes preferred, int conflicts, bint must_differ):
+        if len(preferred) != self.c.size:
+            raise ValueError("the filling does not fit the board")
+        if not self.consistent:
+            return None
+        cdef int mark = self.c.trail_size, i
+        cdef Search s = self.new_search(self.c.list, engine_open_cells(&self.c, self.c.list), 1, conflicts)
+        s.preferred, s.preferred_solves = preferred, must_differ
+        cdef bytes found = zeroed(self.c.size)
+        try:
+            self.watch.succeeded(find_rival(&self.c, &s) if must_differ else search(&self.c, &s))
+            for i in range(self.c.size):
+                PyBytes_AS_STRING(found)[i] = s.preferred[i] if is_open(self.c.state[i]) else value_of(self.c.state[i])
+        finally:
+            engine_undo(&self.c, mark)
+        return found[:self.c.size] if s.found else None
+
+    def ranked(self, order, double steps, size_t memory):
+        cdef list parts = self.split_board(probing=False)
+        if parts is None:
+            return Union([])
+        position = {index: k for k, index in enumerate(order)}
+        # A product counts its first part fastest. That is the asked order unless parts interleave.
+        parts.sort(key=lambda part: -min(map(position.get, part.cells)))
+        diagrams = [Plan.along(part, position).diagram(steps, memory) for part in parts]
+        return Product(self.decided(), diagrams)
+
+    cdef list decided(self):
+        return [(i, value_of(self.c.state[i])) for i in range(self.c.size) if not is_open(self.c.state[i])]
+
+    cdef list split_board(self, bint probing):
+        if not self.consistent:
+            return None
+        cdef bytes cells = zeroed(sizeof(int) * self.c.size)
+        return self.split(ints(cells), engine_open_cells(&self.c, ints(cells)), NULL, probing)
+
+    cdef list split(self, int *cells, int count, const int *roots, bint probing):
+        """The independent parts among some cells, the smallest first; None if they have no solution."""
+        if probing and not self.watch.succeeded(engine_probe(&self.c, cells, count, self.watch.stop)):
+            return None
+        cdef Parts owner = Parts()
+        cdef Part part
+        self.watch.succeeded(split_parts(&self.c, cells, count, roots, &owner.c))
+        cdef list parts = []
+        cdef int i
+        for i in range(owner.c.count):
+            part = Part.__new__(Part)
+            part.owner, part.engine, part.c = owner, self, owner.c.parts + i
+            parts.append(part)
+        parts.sort(key=size_of)
+        return parts
+
+
+def size_of(Part part):
+    return part.c.size
+
+
+@cython.final
+cdef class Parts:
+    cdef CParts c
+
+    def __dealloc__(self):
+        arena_free(&self.c.arena)
+
+
+@cython.final
+cdef class Part:
+    """Open cells that depend on no others. Its engine must stand as it did at the split."""
+
+    cdef CPart *c
+    cdef Parts owner
+    cdef Engine engine
+    cdef Model model
+    cdef bint has_model
+
+    def __dealloc__(self):
+        arena_free(&self.model.arena)
+
+    @property
+    def cells(self):
+        return [self.c.origin[i] for i in range(self.c.size)]
+
+    cdef bint has(self, Kind kind) noexcept:
+        return self.c.kinds >> kind & 1
+
+    cdef bytes key(self):
+        cdef bytes key = zeroed(sizeof(int) * describe_part(self.c, NULL))
+        describe_part(self.c, ints(key))
+        return key
+
+    cdef bytes copied_cells(self):
+        return (<char *> self.c.origin)[:sizeof(int) * self.c.size]
+
+    cdef double search_size(self, int dives):
+        cdef bytes cells = self.copied_cells()
+        return search_size(&self.engine.c, ints(cells), self.c.size, dives, self.c.size)
+
+    cdef Status search(self, Search *s, Listing listing) noexcept:
+        """Count by depth-first search, within the cap and the budgets of ``s``."""
+        cdef CEngine *e = &self.engine.c
+        cdef int mark = e.trail_size
+        cdef Status status
+        s.cells, s.count = <int *> memcpy(e.list, self.c.origin, sizeof(int) * self.c.size), self.c.size
+        if listing is not None:
+            s.listing, s.listed = &listing.c, self.c.origin
+        with nogil:
+            status = search(e, s)
+        engine_undo(e, mark)
+        return status

@@ -1,0 +1,114 @@
+# Orders for a part's cells, and the sweeps along them.
+
+cdef enum:
+    TOO_SMALL_TO_ORDER = 8
+
+
+@cython.final
+cdef class Plan:
+    """An order, with estimates of what a sweep along it will cost."""
+
+    cdef Part part
+    cdef bytes order
+    cdef Cost expected
+    cdef Run run  # the latest, which also tells how far it has come
+
+    def __cinit__(self, Part part):
+        self.part, self.order = part, zeroed(sizeof(int) * part.c.size)
+
+    @staticmethod
+    cdef Plan along(Part part, dict position):
+        cdef Plan plan = Plan(part)
+        cells = part.cells
+        for k, (_, local) in enumerate(sorted(zip(map(position.get, cells), range(len(cells))))):
+            ints(plan.order)[k] = local
+        return plan
+
+    @staticmethod
+    cdef Plan search(Part part, double effort, Plan parent):
+        """Search for an order, starting from that of a plan which covers this part."""
+        cdef Plan plan = Plan(part)
+        cdef Watch watch = part.engine.watch
+        cdef int *order = ints(plan.order)
+        cdef int *local = part.engine.c.local
+        cdef int i, cell, placed = 0
+        cdef Status status
+        for i in range(part.c.size):
+            order[i] = local[part.c.origin[i]] = i
+        if part.c.size <= TOO_SMALL_TO_ORDER and part.c.values == 2:
+            plan.expected.steps, plan.expected.peak = 4 * part.c.size, 8
+            return plan
+        for i in range(parent.part.c.size if parent is not None else 0):
+            cell = parent.part.c.origin[ints(parent.order)[i]]
+            if local[cell] < part.c.size and part.c.origin[local[cell]] == cell:
+                order[placed] = local[cell]
+                placed += 1
+        if not part.has_model:
+            part.has_model = watch.succeeded(model_of_part(part.c, &part.model))
+        with nogil:
+            status = choose_order(&part.model, effort, order, &plan.expected, watch.stop)
+        watch.succeeded(status)
+        return plan
+
+    cdef list cells(self):
+        return [self.part.c.origin[ints(self.order)[i]] for i in range(self.part.c.size)]
+
+    cdef sweep(self, double max_steps, size_t max_bytes, int threads, CDiagram *record):
+        cdef Program program
+        cdef Status status
+        cdef Watch watch = self.part.engine.watch
+        cdef int *order = ints(self.order)
+        cdef Run *run = <Run *> memset(&self.run, 0, sizeof(Run))
+        run.max_steps, run.max_bytes, run.threads, run.stop = max_steps, max_bytes, threads, watch.stop
+        with nogil:
+            status = compile_program(self.part.c, order, &program, watch.stop)
+            if status == DONE:
+                status = record_diagram(&program, run, record) if record else count_solutions(&program, run)
+            arena_free(&program.arena)
+        try:
+            return from_limbs(run.total, run.limbs) if watch.succeeded(status) else 0
+        finally:
+            free(run.total)
+
+    cdef Diagram diagram(self, double max_steps, size_t max_bytes):
+        cdef Diagram diagram = Diagram.__new__(Diagram)
+        diagram.total = self.sweep(max_steps, max_bytes, 1, &diagram.c)
+        diagram.cells, diagram.watch = self.cells(), Watch(None)
+        return diagram
+
+    cdef distinct_paths(self, Diagram diagram, uint64_t cap, Listing listing):
+        cdef uint64_t total = 0
+        cdef Watch watch = self.part.engine.watch
+        cdef int *order = ints(self.order)
+        cdef CListing *kept = NULL if listing is None else &listing.c
+        cdef Status status
+        with nogil:
+            status = count_distinct_paths(&diagram.c, self.part.c, order, cap, &total, kept, watch.stop)
+        watch.succeeded(status)
+        return total
+
+
+def star_order(shape, tables):
+    """The order for an empty board whose every cell has stars with these weights.
+
+    ``tables`` holds two lists; see ``model_of_stars``. The efforts are frozen with the weights.
+    """
+    cdef int height = shape[0], width = shape[1], size = height * width, i
+    cdef bytes weights = array("f", sum(tables[0] + tables[1], [])).tobytes()
+    cdef bytes order = array("i", range(size)).tobytes()
+    cdef Watch watch = Watch(None)
+    cdef Model model
+    cdef Cost cost
+    if size <= TOO_SMALL_TO_ORDER:
+        return list(range(size))
+    memset(&model, 0, sizeof(model))
+    try:
+        watch.succeeded(model_of_stars(
+            height, width, <float *> ints(weights), len(tables[0]), len(weights) // (32 * sizeof(float)), &model
+        ))
+        watch.succeeded(choose_order(&model, 7500, ints(order), &cost, watch.stop))
+        if cost.steps > 3e4:
+            watch.succeeded(choose_order(&model, min(0.05 * cost.steps, 2e6), ints(order), &cost, watch.stop))
+    finally:
+        arena_free(&model.arena)
+    return [ints(order)[i] for i in range(size)]
