@@ -9,13 +9,21 @@ NODE_COST = 25  # of a search's node
 PATH_COST = 8  # of a path that is checked for distinct lines
 BRANCH_COST_PER_CELL = 100
 WORTH_BRANCHING = 0.95  # all sides together, as a share of the whole
-MOST_CANDIDATES = 12
-MOST_PLANNING = 2e6
+MOST_CANDIDATES = 60
+ARM_SHARE = 0.5
+FIRST_HORIZON = 3e6
+WORTH_LARGE = 1.3
+MOST_PLANNING = 4e7
 MAX_DEPTH = 400
 # Shares of a part's expected cost that go into its first order, a branch, and its final order.
 FIRST_ORDER, CHOOSING, FINAL_ORDER = 0.007, 0.03, 0.05
 HOPELESS = 2.0  # expected states for each byte of memory: about a hundred times what fits
-ARMS = 1
+TRACE = 0
+LAST_HORIZON = 3e9
+
+
+class Underplanned(Exception):
+    """The work is far beyond what the choices so far were made for."""
 
 
 @cython.final
@@ -34,7 +42,7 @@ cdef class Counter:
     cdef list parts
     cdef dict counts, cache  # of the top-level parts, and by key of any large part
     cdef bint is_split, recording
-    cdef double steps_left, done, share
+    cdef double steps_left, done, share, horizon, budget, needed, split_cost
     cdef size_t memory, cache_bytes
     cdef int jobs
     cdef Plan running
@@ -86,9 +94,8 @@ cdef class Counter:
             total = self.counts.get(part)
             if total is None:
                 wanted = cap and -(-cap // self.proved)
-                self.done, self.share, self.running = 0, 1, None
                 try:
-                    total = self.solve(part, wanted, 0, None).total
+                    total = self.solve_whole(part, wanted).total
                 except (OverSteps, OverMemory):
                     if quickly:
                         return None
@@ -111,7 +118,7 @@ cdef class Counter:
             return Union([])
         self.recording, self.cache, self.steps_left = True, {}, INFINITY
         try:
-            return Product(self.engine.decided(), [self.solve(part, None, 0, None) for part in self.parts])
+            return Product(self.engine.decided(), [self.solve_whole(part, None) for part in self.parts])
         finally:
             self.recording, self.cache = False, {}
 
@@ -123,11 +130,31 @@ cdef class Counter:
         if self.steps_left < 0:
             raise OverSteps
 
-    cdef Plan improved(self, Plan plan, double share):
-        """A plan on which about ``share`` of the sweep's own cost has been spent."""
-        cdef double effort = min(plan.expected.steps * share, self.steps_left / 4, MOST_PLANNING)
+    cdef Plan improved(self, Plan plan, double effort):
+        effort = min(effort, self.steps_left / 4, MOST_PLANNING)
         self.spend(effort)
         return Plan.search(plan.part, effort, plan)
+
+    cdef solve_whole(self, Part part, cap):
+        """Planning should cost a share of the work, which the estimates for a whole board can miss
+        by many powers of ten. So plan for little, and start again whenever it proves far more."""
+        cdef size_t memory = self.memory
+        self.horizon = FIRST_HORIZON
+        while True:
+            self.done, self.share, self.budget, self.needed = 0, 1, self.horizon, 0
+            try:
+                return self.solve(part, cap, 0, None)
+            except Underplanned:
+                self.horizon *= 10
+                if TRACE: print('horizon', self.horizon, self.spent, self.done)
+                if self.recording:
+                    self.cache, self.memory = {}, memory
+
+    cdef double allowance(self, double share):
+        """The steps that may still be needed before this much more of the work is done."""
+        if self.horizon >= LAST_HORIZON:
+            return INFINITY
+        return self.horizon * max(0.5, 5 * (self.done + share)) - self.needed
 
     cdef solve(self, Part part, cap, int depth, Plan parent):
         if not self.recording:
@@ -155,24 +182,35 @@ cdef class Counter:
     cdef solve_large(self, Part part, cap, int depth, Plan plan):
         cdef bint can_branch = depth < MAX_DEPTH and part.c.kinds & ~(1 << CLAUSE | 1 << PIECE)
         if can_branch and cap is not None and cap <= FEW < plan.expected.steps / 10:
-            return self.branch(part, self.candidates(part, 1)[0], cap, depth, plan)
+            return self.branch(part, self.candidates(part, 1)[0], None, cap, depth, plan)
         if part.c.values > 2 or part.has(TWINS) or part.has(FOLLOWS) or cap is not None:
             if (found := self.search_if_cheaper(plan, cap)) is not None:
                 return found
         if not can_branch:
-            return self.sweep(self.improved(plan, FINAL_ORDER), cap, INFINITY)
-        plan = self.improved(plan, FIRST_ORDER)
-        cdef double tries = 1 + plan.expected.steps * CHOOSING / (BRANCH_COST_PER_CELL * part.c.size)
+            return self.sweep(self.improved(plan, FINAL_ORDER * plan.expected.steps), cap, INFINITY)
+        if self.allowance(0) < 0:
+            raise Underplanned
+        cdef double worth = min(plan.expected.steps, self.budget)
+        plan = self.improved(plan, FIRST_ORDER * worth)
+        cdef double tries = 1 + min(plan.expected.steps, worth) * CHOOSING / max(2 * self.split_cost, BRANCH_COST_PER_CELL * part.c.size)
         candidates = self.candidates(part, <int> min(tries, MOST_CANDIDATES))
-        costs = [self.cost_after(part, cases, plan) for cases in candidates]
-        if min(costs) > WORTH_BRANCHING * plan.expected.steps:
-            plan = self.improved(plan, FINAL_ORDER)
+        costs = [self.costs_after(part, cases, plan) for cases in candidates]
+        totals = [sum(own) for own in costs]
+        best = totals.index(min(totals))
+        if TRACE and depth < 8 and plan.expected.steps > 100*TRACE: print(depth, part.c.size, f'{plan.expected.steps:.2g} -> {min(totals):.2g}', len(candidates), best, len(costs[best]))
+        if totals[best] > (WORTH_BRANCHING if plan.expected.steps < 3e6 else WORTH_LARGE) * plan.expected.steps:
+            if plan.expected.steps > 30 * self.allowance(self.share):
+                raise Underplanned
+            plan = self.improved(plan, FINAL_ORDER * min(plan.expected.steps, 4 * worth))
             try:
-                return self.sweep(plan, cap, INFINITY)
+                return self.sweep(plan, cap, self.allowance(self.share))
+            except OverSteps:
+                self.spend(0)
+                raise Underplanned from None
             except OverMemory:
                 if self.recording:
                     raise
-        return self.branch(part, candidates[costs.index(min(costs))], cap, depth, plan)
+        return self.branch(part, candidates[best], costs[best], cap, depth, plan)
 
     cdef searched(self, Part part, cap, double conflicts, double nodes):
         """By depth-first search; None if that needs more conflicts or nodes."""
@@ -205,13 +243,13 @@ cdef class Counter:
             return None
         if cost > 1e5 and part.c.values < 9:
             try:
-                return self.sweep(self.improved(plan, 0.01 * cost / plan.expected.steps), cap, cost / 2)
+                return self.sweep(self.improved(plan, 0.01 * cost), cap, cost / 2)
             except (OverSteps, OverMemory):
                 self.spend(0)
         return self.searched(part, cap, INFINITY, 30 * nodes + 1000)
 
     cdef sweep(self, Plan plan, cap, double max_steps):
-        if max_steps == INFINITY and plan.expected.peak > HOPELESS * self.memory:
+        if max_steps > 1e9 and plan.expected.peak > HOPELESS * self.memory:
             raise OverMemory
         cdef Diagram diagram
         max_steps, self.running = min(max_steps, self.steps_left), plan
@@ -223,7 +261,10 @@ cdef class Counter:
             self.running = None
             self.steps_left -= plan.run.steps
             self.swept += plan.run.steps
+            self.spent += plan.run.steps
+            self.needed += plan.run.steps
             self.sweeps += 1
+            if TRACE and max(plan.run.steps, plan.expected.steps) > TRACE: print(f'  size {plan.part.c.size} expected {plan.expected.steps:.2g} actual {plan.run.steps:.2g} at {plan.run.position} share {self.share}')
         if diagram.total and plan.part.has(TWINS):
             return self.with_distinct_lines(plan, diagram, cap)
         if self.recording:
@@ -242,47 +283,80 @@ cdef class Counter:
         cdef CEngine *e = &self.engine.c
         scores = [(-engine_leverage(e, part.c.origin[i]), i) for i in range(part.c.size)]
         scores.sort()
-        return [
+        cdef int arms = <int> (most * ARM_SHARE / 3)
+        return self.arm_candidates(part, scores)[:arms] + [
             [[(part.c.origin[i], 1 << value)] for value in range(e.values)[::-1] if part.c.state[i] >> value & 1]
             for _, i in scores[:most]
         ]
 
-    cdef list split_after(self, Part part, list case):
-        self.spend(BRANCH_COST_PER_CELL * part.c.size / 2)
-        for cell, mask in case:
-            if not engine_assume(&self.engine.c, cell, mask):
-                return None
-        return self.engine.split(part.c.origin, part.c.size, part.c.roots, probing=True)
+    cdef list arm_candidates(self, Part part, list scores):
+        """A case for each length of one arm of a number."""
+        cdef Factor *f
+        cdef Arm arm
+        cdef const int *data
+        cdef int i, k
+        rank = {part.c.origin[i]: k for k, (_, i) in enumerate(scores)}
+        found = []
+        for i in range(part.c.factor_count):
+            f = part.c.factors + i
+            data = f.data + SIGHT_HEAD
+            for _ in range(f.data[2] if f.kind == SIGHT else 0):
+                data = read_arm(data, &arm)
+                cells = [part.c.origin[f.cells[arm.cells[k]]] for k in range(arm.size)]
+                seen = [(cell, f.data[1]) for cell in cells]
+                blocks = [[(cell, ~<Mask> f.data[1])] for cell in cells] + [[]]
+                cases = [seen[:k] + blocks[k] for k in range(arm.size + 1) if arm.lengths[k] >= 0]
+                if len(cases) > 2:
+                    found.append((rank[cells[0]], cases[::-1]))
+        return [cases for _, cases in sorted(found)]
 
-    cdef double cost_after(self, Part part, list cases, Plan plan) except -1:
-        """The expected steps of all sides of a branch."""
+    cdef list split_after(self, Part part, list case):
+        cdef CEngine *e = &self.engine.c
+        cdef uint64_t before = e.work + e.clock
+        try:
+            for cell, mask in case:
+                if not engine_assume(e, cell, mask):
+                    return None
+            return self.engine.split(part.c.origin, part.c.size, part.c.roots, probing=True)
+        finally:
+            self.split_cost = 25 * part.c.size + (e.work + e.clock - before) / 2
+            self.spend(self.split_cost)
+
+    cdef list costs_after(self, Part part, list cases, Plan plan):
+        """The expected steps of each side of a branch."""
         cdef int mark = self.engine.c.trail_size
-        cdef double cost = 0
         cdef Part piece
+        cdef list costs = []
+        cdef double cost
         for case in cases:
             try:
+                cost = 1
                 for piece in self.split_after(part, case) or ():
                     if piece.c.size > TOO_SMALL_TO_ORDER and piece.key() not in self.cache:
                         cost += Plan.search(piece, 0, plan).expected.steps
+                costs.append(cost)
             finally:
                 engine_undo(&self.engine.c, mark)
-        return cost
+        return costs
 
-    cdef branch(self, Part part, list cases, cap, int depth, Plan plan):
+    cdef branch(self, Part part, list cases, list costs, cap, int depth, Plan plan):
         cdef CEngine *e = &self.engine.c
         cdef int mark = e.trail_size, i
-        cdef double done = self.done, share = self.share
+        cdef double done = self.done, share = self.share, budget = self.budget
+        weights = [cost**0.7 for cost in costs] if costs else [1] * len(cases)
         cdef list solved = []
         self.branches += 1
         for number, case in enumerate(cases):
             try:
                 pieces = self.split_after(part, case)
+                self.needed += 3 * self.split_cost  # with the least planning that a node takes
                 if pieces is None:
                     continue
                 spaces, total = [], 1
                 for piece in pieces:  # the last is the largest, and stands for all in the progress
-                    self.done = done + share * number / len(cases)
-                    self.share = share / len(cases) if piece is pieces[len(pieces) - 1] else 0
+                    self.done = done + share * sum(weights[:number]) / sum(weights)
+                    self.share = share * weights[number] / sum(weights) if piece is pieces[len(pieces) - 1] else 0
+                    self.budget = budget * weights[number] / sum(weights)
                     spaces.append(self.solve(piece, cap and -(-cap // total), depth + 1, plan))
                     if not (total := total * spaces[len(spaces) - 1].total):
                         break
@@ -295,4 +369,5 @@ cdef class Counter:
                 engine_undo(e, mark)
             if cap is not None and (cap := cap - total) <= 0:
                 break
+        self.done, self.share, self.budget = done, share, budget
         return Union(solved) if self.recording else Tally(sum([each.total for each in solved]))

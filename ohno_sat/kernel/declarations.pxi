@@ -19,6 +19,7 @@ cdef extern from "c/sweep.h" nogil:
         Arena arena
         int height, width, size, values, trail_size
         bint wrap
+        uint64_t clock, work
         Mask *state
         Change *trail
         int *list
@@ -55,6 +56,7 @@ cdef extern from "c/sweep.h" nogil:
         int count
     ctypedef struct Model:
         Arena arena
+        double price
     ctypedef struct Cost:
         double steps, peak
     ctypedef struct Program:
@@ -65,7 +67,7 @@ cdef extern from "c/sweep.h" nogil:
         Mask *options
     ctypedef struct Run:
         double max_steps, steps
-        size_t max_bytes
+        size_t max_bytes, large_layer
         uint64_t *total
         Stop stop
         int threads, limbs, position
@@ -89,6 +91,7 @@ cdef extern from "c/sweep.h" nogil:
     Status model_of_part(CPart *, Model *)
     Status model_of_stars(int, int, const float *, int, int, Model *)
     Status choose_order(Model *, double, int *, Cost *, Stop)
+    Status refine_order(Model *, double, int *, Cost *, Stop)
     Status compile_program(CPart *, int *, Program *, Stop)
     Status count_solutions(Program *, Run *)
     Status record_diagram(Program *, Run *, CDiagram *)

@@ -2,6 +2,9 @@
 
 cdef enum:
     TOO_SMALL_TO_ORDER = 8
+    PLAIN_EFFORT = 100000
+
+LARGE_LAYER = 3000  # states from which crossing several cells at once may pay
 
 
 @cython.final
@@ -45,8 +48,11 @@ cdef class Plan:
                 placed += 1
         if not part.has_model:
             part.has_model = watch.succeeded(model_of_part(part.c, &part.model))
+        effort /= part.model.price
         with nogil:
-            status = choose_order(&part.model, effort, order, &plan.expected, watch.stop)
+            status = choose_order(&part.model, min(effort, PLAIN_EFFORT + effort / 20), order, &plan.expected, watch.stop)
+            if status == DONE and effort > PLAIN_EFFORT:
+                status = refine_order(&part.model, effort - PLAIN_EFFORT, order, &plan.expected, watch.stop)
         watch.succeeded(status)
         return plan
 
@@ -60,6 +66,7 @@ cdef class Plan:
         cdef int *order = ints(self.order)
         cdef Run *run = <Run *> memset(&self.run, 0, sizeof(Run))
         run.max_steps, run.max_bytes, run.threads, run.stop = max_steps, max_bytes, threads, watch.stop
+        run.large_layer = LARGE_LAYER
         with nogil:
             status = compile_program(self.part.c, order, &program, watch.stop)
             if status == DONE:

@@ -1,4 +1,4 @@
-/* Carry a layer of states across one cell. This is where nearly all the time goes. */
+/* Carry a layer of states across one cell. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +18,8 @@ static bool grow(const Layer *l, uint64_t **array, size_t *room, size_t words) {
 }
 
 bool layer_reserve(Layer *l, size_t words) { return grow(l, &l->entries, &l->room, words); }
+
+bool layer_reserve_spare(Layer *l, size_t words) { return grow(l, &l->spare, &l->spare_room, words); }
 
 Status layer_start(Layer *l, const Program *program, int limbs, size_t max_bytes) {
     *l = (Layer){.count = 1, .limbs = limbs, .max_bytes = max_bytes};
@@ -138,7 +140,7 @@ INLINE Status advance_as(Layer *l, const Program *program, const Step *step, uin
             if (words > 1 && step->relabel_count && (alive = relabel_all(step, o->value, words, states, sources, alive)) < 0)
                 return OVER_MEMORY;
             size_t most = count + (size_t)alive;
-            if (!grow(l, &l->spare, &l->spare_room, most * width)) return OVER_MEMORY;
+            if (!layer_reserve_spare(l, most * width)) return OVER_MEMORY;
             if (3 * most > 2 * mask && !(mask = new_table(l, 2 * most, count, words, width))) return OVER_MEMORY;
             uint64_t *const restrict out = l->spare;
             uint32_t *const restrict table = l->table, homes[BATCH];

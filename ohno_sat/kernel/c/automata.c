@@ -10,32 +10,7 @@
 enum { MAX_NODES = 1 << 16, MAX_FOREST = 1 << 20 };
 #define FAILED UINT64_MAX
 
-static void clear_numbering(Numbering *n, int words, int expected) {
-    int slots = 4 << bits_for(expected + 1);
-    GROW(n->arena, n->slots, n->slot_room, slots);
-    memset(n->slots, 0, sizeof *n->slots * (size_t)slots);
-    n->slot_mask = slots - 1;
-    n->words = words;
-    n->count = 0;
-}
-
-static int number_row(Numbering *n, const uint64_t *row) {
-    int words = n->words, slot = (int)(hash_words(row, words) & (unsigned)n->slot_mask);
-    for (; n->slots[slot]; slot = (slot + 1) & n->slot_mask) {
-        const uint64_t *known = n->rows + (n->slots[slot] - 1) * words;
-        int w = 0;
-        while (w < words && known[w] == row[w]) w++;
-        if (w == words) return n->slots[slot] - 1;
-    }
-    GROW(n->arena, n->rows, n->row_room, (n->count + 1) * words);
-    for (int w = 0; w < words; w++) n->rows[n->count * words + w] = row[w];
-    int count = n->slots[slot] = ++n->count;
-    if (2 * count > n->slot_mask) {
-        clear_numbering(n, words, count);
-        while (n->count < count) number_row(n, n->rows + n->count * words);
-    }
-    return count - 1;
-}
+static int number_row(Numbering *n, const uint64_t *row) { return number_words(n, row, n->words); }
 
 /* What the raw nodes of one factor need, beside the cell that is being read. */
 typedef struct {

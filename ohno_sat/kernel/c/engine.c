@@ -31,6 +31,7 @@ static inline bool examine(Engine *e, Change change) {
 
 static inline bool narrow(Engine *e, Condition *c) {
     bool holds;
+    e->work += (uint64_t)c->size;
     switch (c->kind) {
     case CLAUSE: return narrow_clause(e, c);
     case NO_REPEATS: holds = narrow_no_repeats(e, c); break;

@@ -84,7 +84,7 @@ typedef struct {
     int piece_count, piece_room, (*near)[4];
     Change *trail;
     int trail_size, examined;
-    uint64_t clock; /* changes examined so far */
+    uint64_t clock, work; /* the changes examined so far, and the cells of the conditions narrowed */
     Note *notes;
     int note_count;
     int *queue, queue_mask;

@@ -1,7 +1,7 @@
 /* Choose the order in which a part's cells are swept.
  *
- * The uniform sampler of 0h n0 numbers its grids by what `choose_order` finds with an effort of
- * up to two million, and stored runs depend on that. Improve the search only beyond that point.
+ * The uniform sampler of 0h n0 numbers its grids by what `choose_order` finds, and stored runs
+ * depend on that. So leave its choices as they are, and improve `refine_order`.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -171,6 +171,36 @@ Status choose_order(const Model *m, double effort, int *order, Cost *cost, Stop 
         if (found.steps < cost->steps) {
             *cost = found;
             memcpy(order, trial, sizeof *order * size);
+        }
+    }
+    arena_free(&arena);
+    return status;
+}
+
+float weight_change(const Model *m, const uint64_t *cut, int cell) { return change(m, cut, cell); }
+
+Status refine_order(const Model *m, double effort, int *order, Cost *cost, Stop stop) {
+    Arena arena = {0};
+    if (setjmp(arena.escape)) return arena_free(&arena), OVER_MEMORY;
+    uint64_t *cut = TAKE(&arena, uint64_t, m->span_count), seed = (uint64_t)effort;
+    int64_t *keys = TAKE(&arena, int64_t, m->size);
+    int *trial = TAKE(&arena, int, m->size);
+    double *sizes = TAKE(&arena, double, m->size + 1), each = effort / (DIRECTIONS + 4);
+    int width = (int)MIN(each / (0.6 * m->size * m->size), 200);
+    Status status = DONE;
+    *cost = cost_of(m, order, cut);
+    for (int round = 0; round < DIRECTIONS + 4 && !status && m->size <= MAX_SEARCHED; round++) {
+        bool afresh = round && round <= DIRECTIONS;
+        if (afresh && width < 8) continue;
+        memcpy(trial, order, sizeof *order * m->size);
+        if (afresh) straight_order(m, round % DIRECTIONS, keys, trial);
+        if (width >= 4) status = beam_order(m, width, round % 2 ? 0.004f : 0.012f, trial, stop);
+        if (cost_of(m, trial, cut).peak < 1e30)
+            anneal(m, trial, (long)MIN(each / 20, 2e5), round % 2 ? 1.0f : 0.4f, cut, sizes, &seed);
+        Cost found = cost_of(m, trial, cut);
+        if (found.steps < cost->steps) {
+            *cost = found;
+            memcpy(order, trial, sizeof *order * m->size);
         }
     }
     arena_free(&arena);

@@ -103,6 +103,7 @@ typedef struct {
     const int *origin;
     Span *spans;
     int span_count, span_room, *start;
+    double price;    /* of a search for an order, relative to that on a sparse board */
     Member *members; /* those of cell i run from start[i] to start[i + 1] */
 } Model;
 
@@ -116,5 +117,11 @@ typedef struct {
 
 /* Improve `order`, at a cost of at most `effort` state steps. */
 Status choose_order(const Model *, double effort, int *order, Cost *, Stop);
+
+/* The same, for large efforts and an order that is fair already. */
+Status refine_order(const Model *, double effort, int *order, Cost *, Stop);
+float weight_change(const Model *, const uint64_t *cut, int cell);
+/* Replace `order`. With `pull`, the new one keeps near it. */
+Status beam_order(const Model *, int width, float pull, int *order, Stop);
 
 #endif

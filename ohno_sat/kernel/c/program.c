@@ -139,7 +139,6 @@ Status compile_program(const Part *part, const int *order, Program *program, Sto
     }
     if (pieces > MAX_WORDS) return OVER_MEMORY;
     if ((status = place_fields(&c, pieces))) return status;
-    program->first_label_word = program->words;
     for (int i = 0; i < part->size && pieces; i++) program->steps[i].relabels = TAKE(arena, Relabel, pieces);
     for (int i = 0, piece = 0; i < part->factor_count; i++)
         if (part->factors[i].kind == PIECE && (status = place_labels(part->factors + i, c.position, piece++, program)))

@@ -2,12 +2,13 @@
  *
  * automata.c  a factor's least automaton for an order    program.c  lays out the state's bits
  * advance.c   carries a layer of states across a cell    labels.c   does so for connectivity
- * count.c     exact counts, in blocks and on threads     diagram.c  shares and samples
- * paths.c     counts a diagram's paths with distinct lines
+ * count.c     exact counts                               blocks.c   crosses several cells at once
+ * diagram.c   shares and samples                         paths.c    a diagram's paths with distinct lines
  */
 #ifndef OHNO_SWEEP_H
 #define OHNO_SWEEP_H
 
+#include "numbering.h"
 #include "part.h"
 
 enum { MAX_WORDS = 24, MAX_SLOTS = 64 };
@@ -22,13 +23,6 @@ typedef struct {
     Move *moves; /* one for each cell, in the order of the sweep */
     int widest;
 } Automaton;
-
-/* Scratch for building automata: a table that gives each distinct row of words a number. */
-typedef struct {
-    Arena *arena;
-    uint64_t *rows;
-    int *slots, words, count, row_room, slot_room, slot_mask;
-} Numbering;
 
 /* `position` gives each cell of the part its place in the sweep. */
 Status build_automaton(const Part *, const Factor *, const int *position, Numbering *, Automaton *);
@@ -65,7 +59,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Step *steps;
-    int size, words, values, first_label_word;
+    int size, words, values;
 } Program;
 
 /* Factors of distinct lines are left out. */
@@ -87,6 +81,7 @@ typedef struct {
 
 Status layer_start(Layer *, const Program *, int limbs, size_t max_bytes);
 bool layer_reserve(Layer *, size_t words);
+bool layer_reserve_spare(Layer *, size_t words);
 /* Add a limb unless the counts can grow by this factor as they are. `bound` saves looking. */
 Status layer_fit(Layer *, const Program *, double factor, double *bound);
 /* With `next`, note where each state went: [options * state + option]. */
@@ -95,7 +90,7 @@ void layer_free(Layer *);
 
 typedef struct {
     double max_steps;
-    size_t max_bytes;
+    size_t max_bytes, large_layer;
     int threads;
     Stop stop;
     /* Results */
@@ -105,6 +100,8 @@ typedef struct {
 } Run;
 
 Status count_solutions(const Program *, Run *);
+/* Moves the run on by some cells, or by none if a block would not pay. */
+Status advance_block(Layer *, const Program *, Run *, double *bound);
 Status take_total(const Layer *, const Program *, Run *);
 
 /* Every state of a run, and the number of completions of each, `limbs` words apiece. */
@@ -127,21 +124,12 @@ Status count_distinct_paths(const Diagram *, const Part *, const int *order, uin
                             uint64_t *total, Listing *, Stop);
 
 static inline void add_limbs(uint64_t *sum, const uint64_t *term, int limbs) {
-    unsigned __int128 carry = 0;
+    uint64_t carry = 0;
     for (int i = 0; i < limbs; i++) {
-        carry += (unsigned __int128)sum[i] + term[i];
-        sum[i] = (uint64_t)carry;
-        carry >>= 64;
+        uint64_t own = sum[i] + term[i], wrapped = own < term[i];
+        sum[i] = own + carry;
+        carry = wrapped | (sum[i] < carry);
     }
-}
-
-static inline uint64_t hash_words(const uint64_t *words, int count) {
-    uint64_t hash = 0;
-    for (int w = 0; w < count; w++) {
-        unsigned __int128 product = (unsigned __int128)(hash ^ words[w] ^ UINT64_C(0x2d358dccaa6c78a5)) * UINT64_C(0xd1342543de82ef95);
-        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
-    }
-    return hash;
 }
 
 #endif

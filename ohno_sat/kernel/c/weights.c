@@ -47,7 +47,7 @@ static float weigh_sight(const Span *s, uint64_t word) {
         else if (inner < size) bits += 0.2f;
     }
     int sums = MIN(MIN(inner_total, s->size - inner_total), MIN(s->slack, s->size - s->slack + 2));
-    return 0.8f * (bits + bits_of(1 + MAX(sums, inner_total > 0))); /* it overlaps the rest */
+    return s->scale * (bits + bits_of(1 + MAX(sums, inner_total > 0)));
 }
 
 /* Models are built twice: to count each cell's members, and then to list them. */
@@ -77,8 +77,12 @@ static void enrol_cells(Model *m, const Factor *f) {
     for (int i = 0; i < f->size; i += stride) enrol(m, f->cells[i], m->spans[m->span_count - 1].size++);
 }
 
-static void enrol_sight(Model *m, const Factor *f) {
+/* Numbers that look at the same cells remember much the same, so each counts for less. */
+static void enrol_sight(Model *m, const Factor *f, const int *watchers) {
     Span *s = new_span(m, weigh_sight);
+    float crowd = 0;
+    for (int i = 0; i < f->size; i++) crowd += (float)watchers[f->cells[i]] / (float)f->size;
+    s->scale = MIN(0.85f, 1.15f / sqrtf(crowd));
     const int *data = f->data + SIGHT_HEAD;
     int room = 0;
     for (Arm arm; s->arm_count < f->data[2]; s->arm_ends[s->arm_count++] = (uint8_t)s->size) {
@@ -89,10 +93,10 @@ static void enrol_sight(Model *m, const Factor *f) {
     s->slack = MAX(1, f->data[0] * s->size / room); /* known cells make an arm longer than its open ones */
 }
 
-static void enrol_factor(Model *m, const Part *part, const Factor *f, bool has_pairs) {
+static void enrol_factor(Model *m, const Part *part, const Factor *f, const int *watchers, bool has_pairs) {
     Span *s;
     if (f->kind == SIGHT) {
-        enrol_sight(m, f);
+        enrol_sight(m, f, watchers);
     } else if (f->kind == CLAUSE && f->size > 2) {
         s = new_span(m, weigh_clause);
         enrol_cells(m, f);
@@ -148,12 +152,18 @@ Status model_of_part(const Part *part, Model *m) {
     m->width = part->width;
     m->origin = part->origin;
     m->start = TAKE(&m->arena, int, m->size + 1);
+    int *watchers = TAKE(&m->arena, int, m->size);
+    for (const Factor *f = part->factors; f < part->factors + part->factor_count; f++) {
+        for (int i = 0; i < f->size && f->kind == SIGHT; i++) watchers[f->cells[i]]++;
+        m->price += f->size * (f->kind == SIGHT ? f->data[2] : 1) / (7.0 * m->size);
+    }
+    m->price = MAX(1, m->price);
     bool has_pairs = false;
     Partner **partners = list_partners(m, part, &has_pairs);
     for (int pass = 0; pass < 2; pass++) {
         if (pass) begin_listing(m);
         for (int i = 0; i < part->factor_count; i++)
-            enrol_factor(m, part, part->factors + i, has_pairs && !(part->kinds & 1u << FOLLOWS));
+            enrol_factor(m, part, part->factors + i, watchers, has_pairs && !(part->kinds & 1u << FOLLOWS));
         for (int cell = 0; cell < part->size; cell++) {
             if (!partners[cell]) continue;
             new_span(m, weigh_star)->scale = 0.7f * bits_of(part->values);
