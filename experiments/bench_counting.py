@@ -5,12 +5,12 @@ time is charged only the limit. Any disagreement between the counters ends the r
 """
 
 import argparse
-import resource
 import statistics
 import time
 from pathlib import Path
 
 import peers
+from timed_task import peak_mib
 
 import ohno_sat as oh
 from ohno_sat.base.workers import Worker
@@ -24,8 +24,8 @@ WATCHES = {name: peers.Stopwatch(getattr(peers, name), WARM_UP) for name in NAME
 OWN_BOARDS = [(6, 0.15), (9, 0.05), (9, 0.15), (9, 0.3), (12, 0.15), (15, 0.25), (20, 0.3)]
 
 
-def random_boards(side: int, ratio: float, number: int) -> list[oh.Puzzle]:
-    (setting,) = cross(rules="ohno", shape=side)
+def random_boards(side: int, ratio: float, number: int, **axes: float) -> list[oh.Puzzle]:
+    (setting,) = cross(rules="ohno", shape=side, **axes)
     return [draw(setting, 2026, i).puzzle(round(side * side * ratio)) for i in range(number)]
 
 
@@ -39,6 +39,17 @@ def table(header: list[str], rows: list[list[object]]) -> str:
     return "".join("| " + " | ".join(map(str, line)) + " |\n" for line in lines)
 
 
+def best_of_ganak(puzzle: oh.Puzzle, limit: float) -> tuple[int | None, float]:
+    """Ganak gets the best of three encodings."""
+    best = WATCHES["ganak"].measure(limit, puzzle)
+    for encoding in ("seqcounter", "totalizer"):
+        other = WATCHES["ganak"].measure(best[1], puzzle, encoding)
+        agree(puzzle.text(), other[0], best[0])
+        if other[0] is not None and other[1] < best[1]:
+            best = other
+    return best
+
+
 def speed(options: argparse.Namespace) -> str:
     if options.boards:
         boards = [(r.id, r.unwrap(), r.extras.get("solutions")) for r in records(options.boards)]
@@ -50,12 +61,12 @@ def speed(options: argparse.Namespace) -> str:
         ]
     rows, ratios, solved = [], [], {name: [] for name in NAMES}
     for name, puzzle, known in boards:
-        runs = {peer: watch.measure(options.limit, puzzle) for peer, watch in WATCHES.items()}
-        for encoding in ("seqcounter", "totalizer"):  # Ganak gets its best of three
-            other = WATCHES["ganak"].measure(runs["ganak"][1], puzzle, encoding)
-            agree(name, other[0], runs["ours"][0])
-            if other[0] is not None and other[1] < runs["ganak"][1]:
-                runs["ganak"] = other
+        runs = {
+            peer: best_of_ganak(puzzle, options.limit)
+            if peer == "ganak"
+            else watch.measure(options.limit, puzzle)
+            for peer, watch in WATCHES.items()
+        }
         agree(name, known and int(known), *(count for count, _ in runs.values()))
         ratios.append(min(runs["ganak"][1], runs["d4"][1]) / runs["ours"][1])
         cells = ["-" if count is None else f"{1000 * s:.2f}" for count, s in runs.values()]
@@ -135,12 +146,7 @@ def footprint(puzzles: list[oh.Puzzle]) -> tuple[float, float]:
         if oh.count(puzzle).kind != "exact":
             raise RuntimeError("no exact count")
         seconds.append(time.perf_counter() - began)
-    status = Path("/proc/self/status")  # rusage would include the parent's peak
-    if status.exists():
-        return statistics.median(seconds), int(
-            status.read_text().split("VmHWM:")[1].split()[0]
-        ) / 1024
-    return statistics.median(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return statistics.median(seconds), peak_mib()
 
 
 def scale(options: argparse.Namespace) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ohno_sat import Puzzle, count, to_cnf
-from ohno_sat.base.workers import Worker
+from ohno_sat.base.workers import Worker, WorkerDied
 from ohno_sat.counting.ganak import count_models
 
 # Sight is a chain along each ray, cut at the number's reach; connectivity is reachability.
@@ -101,9 +101,15 @@ class Stopwatch:
         try:
             _, ok, value = self._worker.replies.get(timeout=seconds)
         except queue.Empty:
-            ok = False
+            ok, value = False, None
         if ok:
             return value
-        self._worker.stop()
-        self._worker = None
+        if value is not None and not isinstance(value, (WorkerDied, MemoryError)):
+            raise value  # a fault must not pass for a slow peer
+        self.stop()
         return None, seconds
+
+    def stop(self) -> None:
+        if self._worker is not None:
+            self._worker.stop()
+            self._worker = None
