@@ -5,7 +5,10 @@ To record an addition: python tests/test_api.py > tests/frozen/api.txt
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
+
+import pytest
 
 import ohno_sat as oh
 from ohno_sat.cli.verbs import VERBS
@@ -17,12 +20,13 @@ from ohno_sat.hints import grading, hinting
 from ohno_sat.studies import trials
 from ohno_sat.studies.measures import MEASURES
 
+FROZEN = Path(__file__).parent / "frozen"
 # Classes that users receive, with the members that they may rely on; None means the fields.
 MEMBERS = {
     oh.Puzzle: "rules shape clues board givens accepts text with_clues with_rules with_values",
     oh.Board: "size cells lines cells_of neighbours symbol name",
     oh.Family: "board violations encode_rules clues_of validate_clue clue_violations encode_clue "
-    "obeys instructions samplers spec",
+    "obeys instructions samplers spec adding",
     Formula: "add both connected either exactly holds new",
     CompleteCnf: "clauses variables cell_variables dimacs",
     trials.Trial: "setting index grid clues rng deadline puzzle clue_numbers",
@@ -47,6 +51,8 @@ def surface():
     for name in oh.__all__:
         yield name + signature(getattr(oh, name))
     yield from (f"results.{name}" for name in oh.results.__all__)
+    for name in oh.rule.__all__:
+        yield f"rule.{name}{signature(getattr(oh.rule, name))}"
     for kind, members in MEMBERS.items():
         for name in members.split() if members else fields_of(kind):
             assert hasattr(kind, name) or name in fields_of(kind)
@@ -64,7 +70,28 @@ def surface():
 
 
 def test_the_public_surface_is_the_recorded_one():
-    assert list(surface()) == (Path(__file__).parent / "frozen/api.txt").read_text().splitlines()
+    assert list(surface()) == (FROZEN / "api.txt").read_text().splitlines()
+
+
+def still_offers(line, old):
+    """The same line, or a signature that has only gained optional arguments at its end."""
+    if not old.endswith(")"):
+        return line == old
+    comma = "" if old.endswith("()") else ", "
+    optional = r"(\*, )?\w+=[^,]+"
+    gained = f"({comma}{optional}(, {optional})*)?"
+    return bool(re.fullmatch(re.escape(old[:-1]) + gained + r"\)", line))
+
+
+@pytest.mark.parametrize("line", ["f(a, b=1, *, c)", "f(a, c=2, b=1)", "f(a, b=12)", "f(a)"])
+def test_a_changed_signature_is_noticed(line):
+    assert not still_offers(line, "f(a, b=1)")
+
+
+def test_everything_in_the_first_release_is_still_offered():
+    lines = list(surface())
+    released = (FROZEN / "api-1.0.txt").read_text().splitlines()
+    assert [old for old in released if not any(still_offers(line, old) for line in lines)] == []
 
 
 def test_every_public_function_has_an_example():
