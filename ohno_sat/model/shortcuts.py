@@ -35,7 +35,7 @@ def engine_for(
 ) -> Engine | None:
     try:
         problem = problem_for(rules, board, local=local)
-        return problem and kernel.backend.Engine(problem, clues, deadline)
+        return None if problem is None else kernel.backend.Engine(problem, clues, deadline)
     except Declined:  # a diagram is too large
         return None
 
@@ -50,7 +50,7 @@ def counter_for(
 ) -> Counter | None:
     """A counter that works within ``memory`` bytes."""
     engine = engine_for(rules, board, clues, deadline)
-    return engine and kernel.backend.Counter(engine, memory, jobs)
+    return None if engine is None else kernel.backend.Counter(engine, memory, jobs)
 
 
 def settle(
