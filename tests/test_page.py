@@ -300,11 +300,12 @@ def test_the_pages_rules_agree_with_the_python_checker(tab):
                 values[i] = rng.choice(board.values)
             faults = oh.check(puzzle, rows_of(values, board.shape[1]))
             cases += [(puzzle_json(puzzle), values), (puzzle_json(puzzle), partial)]
-            expected += [{fault.rule for fault in faults}, set()]
+            expected += [{(f.rule, *sorted(map(board.index, f.cells))) for f in faults}, set()]
     tab.add_script_tag(content=asset("dom.js", "rules.js"))
     script = "text => JSON.stringify(JSON.parse(text).map(([p, values]) => faultsOf(p, values)))"
     found = json.loads(tab.evaluate(script, json.dumps(cases)))
-    assert [{fault["rule"] for fault in faults} for faults in found] == expected
+    assert [{(f["rule"], *sorted(f["cells"])) for f in faults} for faults in found] == expected
     families = [*map(oh.family, shapes), *OWN.values()]
     names = {rule.name for family in families for rule in family.constraints()}
-    assert set().union(*expected) == names | {"given", "number", "runs"}
+    broken = {fault[0] for faults in expected for fault in faults}
+    assert broken == names | {"given", "number", "runs"}
