@@ -107,7 +107,7 @@ def test_a_missed_target_gives_the_nearest_puzzle():
         ("sudoku", 9, {"clues": 16}),
         ("nonogram", 5, {"clues": 9}),
         ("binary", (2, 4), {}),
-        ("binary", 5, {}),
+        ("binary", (1, 5), {}),
     ],
 )
 def test_an_impossible_target_is_an_error(rules, shape, target):
