@@ -84,5 +84,5 @@ def test_published_neighbours_are_unique_under_the_preset_and_under_its_file(nam
         for same in (puzzle, puzzle_of(record, family(RULES / f"{name}.toml"))):
             assert [same.text(grid) for grid in solutions(same)] == [record["solution"]]
         assert count(puzzle) == Exact(1), record["id"]
-        if "url" in record:
+        if record.get("url"):
             assert load(record["url"]) == puzzle
