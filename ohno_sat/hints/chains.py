@@ -5,7 +5,7 @@ from itertools import count, cycle, islice
 from typing import NamedTuple
 
 from ohno_sat.base.states import Change
-from ohno_sat.hints.premises import Premise
+from ohno_sat.hints.premises import Premise, Premises
 
 
 class Link(NamedTuple):
@@ -19,15 +19,16 @@ class Link(NamedTuple):
 class Trial:
     """A position in which one more cell is assumed, and the links followed from there."""
 
-    def __init__(self, states: Sequence[int], index: int, state: int) -> None:
+    def __init__(self, premises: Premises, states: Sequence[int], index: int, state: int) -> None:
+        self._premises = premises
         self.states, self.assumed = list(states), (index, state)
         self.states[index] = state
         self.links: list[Link] = []
-        self.is_refuted = False
+        self.is_refuted = self.is_settled = False
         self._narrowed = {index}
 
     def use(self, premise: Premise) -> Sequence[Change]:
-        changes = premise.condition.narrow(self.states)
+        changes = self._premises.narrow(premise, self.states)
         if changes is None or changes:
             causes = [index for index in premise.condition.cells if index in self._narrowed]
             self.links.append(Link(premise, changes or (), causes))
@@ -43,17 +44,19 @@ class Trial:
             if not self.use(premise):
                 return
 
-    def spread(self, watchers: Sequence[Sequence[Premise]], rounds: int | None) -> None:
+    def spread(self, rounds: int | None) -> None:
         """In each round, use every premise about a cell that the round before narrowed."""
-        changed = [self.assumed[0]]
+        changed, watchers = [self.assumed[0]], self._premises.watchers
         for _ in islice(count(), rounds):
             woken = dict.fromkeys(premise for index in changed for premise in watchers[index])
             changed = []
             for premise in woken:
-                changed += [index for index, _ in self.use(premise)]
+                for index, _ in self.use(premise):
+                    changed.append(index)
                 if self.is_refuted:
                     return
             if not changed:
+                self.is_settled = True
                 return
 
     def leading_links(self) -> list[Link]:

@@ -1,16 +1,20 @@
 """What a hint may rest on: conditions, each with the rule or the clue that it comes from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Board, Clue, Line, site_name
+from ohno_sat.base.states import Change
 from ohno_sat.constraints.conditions.condition import Condition
 from ohno_sat.constraints.conditions.run_placements import runs_text
 from ohno_sat.constraints.kinds import Rule
 from ohno_sat.hints.clauses import Clauses, clue_conditions, split_rules
 from ohno_sat.model.family import Family
+
+_STATES_REMEMBERED = 2_000_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -61,6 +65,20 @@ class Premises:
         else:
             conditions = clue_conditions(family, board, numbered, deadline) if numbered else ()
         self.of_clues = list(map(Premise, conditions, numbered))
+        self._narrowed: dict[tuple[Premise, Hashable], Sequence[Change] | None] = {}
+        self._room = _STATES_REMEMBERED
+
+    def narrow(self, premise: Premise, states: Sequence[int]) -> Sequence[Change] | None:
+        """Remembered, as trials ask a premise about the same few positions again and again."""
+        key = premise, itemgetter(*premise.condition.cells)(states)
+        try:
+            return self._narrowed[key]
+        except KeyError:
+            self._room -= len(premise.condition.cells)
+            if self._room < 0:
+                self._narrowed, self._room = {}, _STATES_REMEMBERED
+            changes = self._narrowed[key] = premise.condition.narrow(states)
+            return changes
 
     def of_rule(self, rule: Rule) -> list[Premise]:
         return self._rulebook.of_rule(rule)

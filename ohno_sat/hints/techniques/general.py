@@ -124,10 +124,10 @@ def _two_constraints(reasoner: Reasoner) -> Iterator[Deduction]:
     watchers, unnamed = reasoner.premises.watchers, reasoner.unnamed
     for index, state in _assumptions(reasoner) if unnamed else ():
         for first in watchers[index]:
-            changes = Trial(reasoner.states, index, state).use(first)
+            changes = Trial(reasoner.premises, reasoner.states, index, state).use(first)
             for second in dict.fromkeys(p for cell, _ in changes for p in watchers[cell]):
                 if second is not first and (first in unnamed or second in unnamed):
-                    trial = Trial(reasoner.states, index, state)
+                    trial = Trial(reasoner.premises, reasoner.states, index, state)
                     trial.alternate((first, second))
                     if trial.is_refuted:
                         yield _refutation(reasoner, trial)
@@ -135,9 +135,14 @@ def _two_constraints(reasoner: Reasoner) -> Iterator[Deduction]:
 
 def _chain(reasoner: Reasoner, short: bool) -> Iterator[Deduction]:
     def refuted() -> Iterator[Deduction]:
+        harmless: set[Change] = set()  # what follows from a settled trial cannot be refuted either
         for index, state in _assumptions(reasoner):
-            trial = Trial(reasoner.states, index, state)
-            trial.spread(reasoner.premises.watchers, _SHORT_ROUNDS if short else None)
+            if (index, state) in harmless:
+                continue
+            trial = Trial(reasoner.premises, reasoner.states, index, state)
+            trial.spread(_SHORT_ROUNDS if short else None)
+            if trial.is_settled:
+                harmless.update(change for link in trial.links for change in link.changes)
             if trial.is_refuted and (not short or len(trial.leading_links()) <= _SHORT_LINKS):
                 yield _refutation(reasoner, trial)
 
