@@ -68,7 +68,7 @@ def test_every_verb_answers_an_odd_board(saved, tmp_path, rules, text, total):
 @pytest.mark.parametrize("shape", ["1x1", "1x5", "2x2"])
 @pytest.mark.parametrize("rules", ODD_BOARDS)
 def test_tiny_shapes_are_made_and_swept_or_refused(rules, shape):
-    fits = rules != "sudoku" and (rules != "binary" or shape == "2x2")
+    fits = rules != "sudoku" and (rules != "binary" or shape != "1x5")
     made = cli("generate", "--rules", rules, "--shape", shape, "--json")
     swept = cli("sweep", "--rules", rules, "--shape", shape, "--trials", 3, "--json")
     assert made.status == swept.status == (0 if fits else 2)
@@ -177,4 +177,4 @@ def test_a_missing_extra_gives_its_install_line(module, call, extra):
 
 def test_random_puzzles_agree_with_brute_force():
     tried = {what for seed in range(300) for what in differential.compare(seed)}
-    assert len(tried) == 10
+    assert len(tried) == 11
