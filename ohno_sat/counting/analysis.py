@@ -79,8 +79,9 @@ def analyse(
 ) -> Analysis:
     """The count, the forced cells, and for each cell the solutions in which it has each value.
 
-    ``blue_counts`` holds those for the second of two values: blue, a 1, or filled. If time runs out during the
-    count, the result holds a lower bound and the forced cells; earlier, ``TimeoutError``.
+    ``blue_counts`` holds those for the second of two values: blue, a 1, or filled. If time runs
+    out during the count, the result holds a lower bound and the forced cells; earlier,
+    ``TimeoutError``.
 
     >>> from ohno_sat import parse
     >>> found = analyse(parse(".1.#"))

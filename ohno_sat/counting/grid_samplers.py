@@ -24,8 +24,9 @@ from ohno_sat.solving.incremental import Incremental
 
 _REJECTIONS = 2000
 _REJECTIONS_OF_A_PARENT = 20  # a rule file usually asks for what its parent rarely draws
-_STEPS_BY_DEFAULT, _STEPS_ON_REQUEST = 4e6, 2e8
-_CONFLICTS = 300
+_STEPS_BY_DEFAULT, _STEPS_ON_REQUEST = 2e6, 2e8
+_MOST_CELLS_BY_DEFAULT = 2500
+_CONFLICTS = 3000
 
 
 def sampler_name(rules: Family, name: str | None, shape: Shape) -> str:
@@ -81,11 +82,15 @@ def _legal(
 
 @lru_cache(maxsize=4096)
 def _is_quick(rules: Family, shape: Shape) -> bool:
+    """Decided by a fixed amount of work, well under a second, and never by the clock."""
+    if shape[0] * shape[1] > _MOST_CELLS_BY_DEFAULT:
+        return False
     with suppress(Declined, OverSteps):
         return _by_kernel(Puzzle(rules, shape), _STEPS_BY_DEFAULT) is not None
     return False
 
 
+@lru_cache(maxsize=2)
 def _by_kernel(empty: Puzzle, steps: float) -> Ranked | None:
     board, (height, width) = empty.board, empty.shape
     if (engine := engine_for(empty.rules, board, (), NEVER)) is None:
@@ -101,7 +106,7 @@ def _by_kernel(empty: Puzzle, steps: float) -> Ranked | None:
 def _candidates(rules: Family, shape: Shape) -> Ranked:
     """Every legal grid, and where lines must differ, some in which they do not."""
     empty = Puzzle(rules, shape)
-    found = _by_kernel(empty, _STEPS_ON_REQUEST)
+    found = _by_kernel(empty, _STEPS_BY_DEFAULT if _is_quick(rules, shape) else _STEPS_ON_REQUEST)
     # A class without an order of its own numbers its grids as a sorted list, where they are few.
     as_list = not isinstance(rules, Variant) and not rules.ranking_order(empty.board)
     if found is None:

@@ -24,6 +24,7 @@ from ohno_sat.solving.enumeration import enumerate_grids
 
 METHODS = ("auto", "blocking", "ganak", "frontier", "approx")
 
+_MIB = 1 << 20
 _FEW = 1000  # solutions that take about as long to list as Ganak takes to start
 _LISTED_BESIDE_GANAK = 300_000
 
@@ -48,7 +49,8 @@ def count(
     ``auto`` never estimates. A named method never falls back: it raises ``Declined``.
     ``memory`` is the frontier's budget in MiB; ``epsilon``, ``delta`` and ``seed`` steer
     ``approx``. ``jobs`` threads share a hard board. A long count shows its ``progress``, by
-    default on a terminal or in a notebook. Ctrl-C raises ``results.Interrupted``, which holds the bound reached.
+    default on a terminal or in a notebook. Ctrl-C raises ``results.Interrupted``, which
+    holds the bound reached.
 
     >>> from ohno_sat import parse
     >>> count(parse("...\\n.2.\\n...")).value
@@ -62,7 +64,7 @@ def count(
         at_least(limit, 1, "limit")
     if not (epsilon > 0 and 0 < delta < 1):
         raise InputError("epsilon must be above 0, and delta between 0 and 1")
-    budget = min(at_least(memory, 1, "memory"), 1 << 40) << 20
+    budget = min(at_least(memory, 1, "memory"), 1 << 40) * _MIB
     deadline = WatchedDeadline(timeout, progress)
     job = _Job(puzzle, encoding, check_solver(solver), limit, deadline, budget, method)
     job.jobs, deadline.status = at_least(jobs, 1, "jobs"), job.status

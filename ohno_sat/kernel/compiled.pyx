@@ -2,6 +2,8 @@
 """Python's view of the C kernel. ``solution_sets`` describes what it and ``fallback`` offer."""
 
 from array import array
+from functools import partial
+from math import prod
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
@@ -18,4 +20,5 @@ include "declarations.pxi"
 include "engine.pxi"
 include "spaces.pxi"
 include "plans.pxi"
+include "branches.pxi"
 include "counter.pxi"

@@ -5,21 +5,21 @@ QUICK = 3e6
 QUICK_PER_CELL = 3000
 ALWAYS_SWEEP = 3e4
 FEW = 2000  # solutions that a search finds sooner than a sweep is planned
+CONFLICTS = 20000  # that such a search may meet
 NODE_COST = 25  # of a search's node
 PATH_COST = 8  # of a path that is checked for distinct lines
 BRANCH_COST_PER_CELL = 100
-WORTH_BRANCHING = 0.95  # all sides together, as a share of the whole
+# What all sides of a branch may cost, as a share of the whole. Above 1 for large parts, since
+# each side then gets an order of its own.
+WORTH_BRANCHING, WORTH_BRANCHING_LARGE, LARGE = 0.95, 1.3, 3e6
 MOST_CANDIDATES = 60
-ARM_SHARE = 0.5
-FIRST_HORIZON = 3e6
-WORTH_LARGE = 1.3
-MOST_PLANNING = 4e7
+LEAST_PLANNING, MOST_PLANNING = 7500, 4e7
 MAX_DEPTH = 400
-# Shares of a part's expected cost that go into its first order, a branch, and its final order.
+# Shares of a part's cost that go into its first order, a branch, and its final order.
 FIRST_ORDER, CHOOSING, FINAL_ORDER = 0.007, 0.03, 0.05
+FIRST_HORIZON, SHARED_HORIZON, LAST_HORIZON = 3e6, 1e8, 3e9  # see solve_whole
+CUBES_A_JOB = 12
 HOPELESS = 2.0  # expected states for each byte of memory: about a hundred times what fits
-TRACE = 0
-LAST_HORIZON = 3e9
 
 
 class Underplanned(Exception):
@@ -42,44 +42,27 @@ cdef class Counter:
     cdef list parts
     cdef dict counts, cache  # of the top-level parts, and by key of any large part
     cdef bint is_split, recording
-    cdef double steps_left, done, share, horizon, budget, needed, split_cost
     cdef size_t memory, cache_bytes
     cdef int jobs
+    cdef double steps_left, horizon, needed, split_cost
+    # Of the node being solved: the share of the work before it and in it, and its share of the horizon.
+    cdef double done, share, budget
     cdef Plan running
+    cdef list cubes  # while not None, small nodes are put off into this list
+    cdef object factor  # what multiplies the count of the node being solved
     cdef public str method
     cdef public object proved
-    cdef public double spent, swept, sweeps, branches
 
     def __cinit__(self, Engine engine, size_t memory, int jobs=1):
         self.engine, self.memory, self.jobs = engine, memory, jobs
         self.counts, self.cache = {}, {}
         self.method, self.proved, self.steps_left = "frontier", 0, INFINITY
 
-    cdef split(self):
-        if not self.is_split:
-            self.parts, self.is_split = self.engine.split_board(probing=True), True
-            if not self.parts:
-                self.method = "propagation"
-
     @property
     def progress(self):
-        """A rough share of the work on the current part that is done."""
         if self.running is None:
             return self.done
         return self.done + self.share * self.running.run.position / self.running.part.c.size
-
-    cdef glance(self, cap):
-        """A short search of the whole board, which decides most questions of uniqueness."""
-        cdef CEngine *e = &self.engine.c
-        cdef int mark = e.trail_size, count = engine_open_cells(e, e.list)
-        cdef Search s = self.engine.new_search(e.list, count, cap, 10 if e.values == 2 else 400)
-        cdef Status status = search(e, &s)
-        engine_undo(e, mark)
-        if status == OVER_STEPS:
-            return None
-        self.engine.watch.succeeded(status)
-        self.method = "search" if count else "propagation"
-        return s.found
 
     def count(self, cap=None, *, bint quickly=False, fallback=None):
         if self.engine.consistent and not self.is_split and cap is not None and cap <= 8:
@@ -122,18 +105,31 @@ cdef class Counter:
         finally:
             self.recording, self.cache = False, {}
 
+    cdef split(self):
+        if not self.is_split:
+            self.parts, self.is_split = self.engine.split_board(probing=True), True
+            if not self.parts:
+                self.method = "propagation"
+
+    cdef glance(self, cap):
+        """A short search of the whole board, which decides most questions of uniqueness."""
+        cdef CEngine *e = &self.engine.c
+        cdef int mark = e.trail_size, count = engine_open_cells(e, e.list)
+        cdef Search s = self.engine.new_search(e.list, count, cap, 10 if e.values == 2 else 400)
+        cdef Status status = search(e, &s)
+        engine_undo(e, mark)
+        if status == OVER_STEPS:
+            return None
+        self.engine.watch.succeeded(status)
+        self.method = "frontier" if count else "propagation"
+        return s.found
+
     cdef spend(self, double steps):
         self.steps_left -= steps
-        self.spent += steps
         if steps > 1000 and poll(<void *> self.engine.watch):
             self.engine.watch.succeeded(STOPPED)
         if self.steps_left < 0:
             raise OverSteps
-
-    cdef Plan improved(self, Plan plan, double effort):
-        effort = min(effort, self.steps_left / 4, MOST_PLANNING)
-        self.spend(effort)
-        return Plan.search(plan.part, effort, plan)
 
     cdef solve_whole(self, Part part, cap):
         """Planning should cost a share of the work, which the estimates for a whole board can miss
@@ -143,86 +139,119 @@ cdef class Counter:
         while True:
             self.done, self.share, self.budget, self.needed = 0, 1, self.horizon, 0
             try:
+                if self.jobs > 1 and self.horizon >= SHARED_HORIZON and cap is None and not self.recording:
+                    return self.solve_on_threads(part)
                 return self.solve(part, cap, 0, None)
             except Underplanned:
                 self.horizon *= 10
-                if TRACE: print('horizon', self.horizon, self.spent, self.done)
                 if self.recording:
                     self.cache, self.memory = {}, memory
 
     cdef double allowance(self, double share):
         """The steps that may still be needed before this much more of the work is done."""
-        if self.horizon >= LAST_HORIZON:
+        if self.horizon >= LAST_HORIZON or self.cubes is not None:
             return INFINITY
         return self.horizon * max(0.5, 5 * (self.done + share)) - self.needed
 
+    cdef solve_on_threads(self, Part part):
+        from ohno_sat.kernel.cubes import Cube, count_cubes
+
+        cubes = self.cubes = []
+        self.factor = 1
+        try:
+            total = self.solve(part, None, 0, None).total
+        finally:
+            self.cubes = None
+        return Tally(total + count_cubes([Cube(*cube) for cube in cubes], self.jobs, self.wait))
+
+    def wait(self, double share_left):
+        self.done = 1 - share_left
+        self.engine.watch.deadline.check()
+
+    def count_cube(self, list states, Part like, deadline):
+        """On another thread, with an engine of its own."""
+        cdef Engine engine = Engine(self.engine.problem, self.engine.clues, deadline)
+        cdef Counter counter = Counter(engine, self.memory // self.jobs)
+        for cell, state in enumerate(states):
+            engine_assume(&engine.c, cell, state)
+        counter.cache, counter.is_split = self.cache, True
+        counter.parts = engine.split(like.c.origin, like.c.size, like.c.roots, probing=False)
+        return counter.count()
+
     cdef solve(self, Part part, cap, int depth, Plan parent):
+        found = None
         if not self.recording:
             if not part.c.factor_count:
                 return Tally(bit_count(part.c.state[0]))
             if part.c.size <= 4 and part.c.values == 2:
-                return self.searched(part, None, INFINITY, INFINITY)
-            if cap is not None and cap <= FEW:
-                if (found := self.searched(part, cap, 30 + 4 * cap, INFINITY)) is not None:
-                    return found
-        cdef Plan plan = Plan.search(part, ALWAYS_SWEEP / 4, parent)
+                found = self.searched(part, None, INFINITY, INFINITY)
+            elif cap is not None and cap <= FEW:
+                found = self.searched(part, cap, 30 + CONFLICTS / 8 ** min(depth, 9) + 4 * cap, INFINITY)
+            if found is not None:
+                return found
+        cdef Plan plan = Plan.search(part, LEAST_PLANNING, parent)
         if plan.expected.steps <= ALWAYS_SWEEP and not part.has(TWINS):
             return self.sweep(plan, cap, INFINITY)
         key = part.key()
-        if (found := self.cache.get(key)) is None:
-            found = self.solve_large(part, cap, depth, plan)
-            if cap is not None and found.total >= cap:
-                return found  # perhaps only a lower bound
+        if (found := self.cache.get(key)) is not None:
+            return found
+        if self.cubes is not None and self.share * CUBES_A_JOB * self.jobs < 1:
+            self.cubes.append((self.share, self.factor, partial(self.count_cube, self.engine.states(), part)))
+            return Tally(0)
+        found = self.solve_large(part, cap, depth, plan)
+        if self.cubes is None and (cap is None or found.total < cap):  # or it may be a part of the count
             self.cache_bytes += len(key) + 200
             if self.cache_bytes > self.memory // 8:
-                self.cache, self.cache_bytes = {}, 0
+                self.cache.clear()
+                self.cache_bytes = 0
             self.cache[key] = found
         return found
 
     cdef solve_large(self, Part part, cap, int depth, Plan plan):
+        # Clauses and connectivity are too local for one cell to change much.
         cdef bint can_branch = depth < MAX_DEPTH and part.c.kinds & ~(1 << CLAUSE | 1 << PIECE)
         if can_branch and cap is not None and cap <= FEW < plan.expected.steps / 10:
-            return self.branch(part, self.candidates(part, 1)[0], None, cap, depth, plan)
+            return self.branch(part, candidates(part, 1)[0], None, cap, depth, plan)
         if part.c.values > 2 or part.has(TWINS) or part.has(FOLLOWS) or cap is not None:
             if (found := self.search_if_cheaper(plan, cap)) is not None:
                 return found
         if not can_branch:
-            return self.sweep(self.improved(plan, FINAL_ORDER * plan.expected.steps), cap, INFINITY)
+            return self.sweep_as_planned(plan, cap)
         if self.allowance(0) < 0:
             raise Underplanned
-        cdef double worth = min(plan.expected.steps, self.budget)
-        plan = self.improved(plan, FIRST_ORDER * worth)
-        cdef double tries = 1 + min(plan.expected.steps, worth) * CHOOSING / max(2 * self.split_cost, BRANCH_COST_PER_CELL * part.c.size)
-        candidates = self.candidates(part, <int> min(tries, MOST_CANDIDATES))
-        costs = [self.costs_after(part, cases, plan) for cases in candidates]
-        totals = [sum(own) for own in costs]
-        best = totals.index(min(totals))
-        if TRACE and depth < 8 and plan.expected.steps > 100*TRACE: print(depth, part.c.size, f'{plan.expected.steps:.2g} -> {min(totals):.2g}', len(candidates), best, len(costs[best]))
-        if totals[best] > (WORTH_BRANCHING if plan.expected.steps < 3e6 else WORTH_LARGE) * plan.expected.steps:
-            if plan.expected.steps > 30 * self.allowance(self.share):
-                raise Underplanned
-            plan = self.improved(plan, FINAL_ORDER * min(plan.expected.steps, 4 * worth))
+        plan = self.improved(plan, FIRST_ORDER * min(plan.expected.steps, self.budget))
+        cdef double steps = plan.expected.steps, each = max(2 * self.split_cost, BRANCH_COST_PER_CELL * part.c.size)
+        ways = candidates(part, <int> min(1 + CHOOSING * min(steps, self.budget) / each, MOST_CANDIDATES))
+        costs = [self.costs_after(part, cases, plan) for cases in ways]
+        best = costs.index(min(costs, key=sum))
+        cdef bint is_large = steps > LARGE and part.has(SIGHT)
+        if sum(costs[best]) > (WORTH_BRANCHING_LARGE if is_large else WORTH_BRANCHING) * steps:
             try:
-                return self.sweep(plan, cap, self.allowance(self.share))
-            except OverSteps:
-                self.spend(0)
-                raise Underplanned from None
+                return self.sweep_as_planned(plan, cap)
             except OverMemory:
                 if self.recording:
                     raise
-        return self.branch(part, candidates[best], costs[best], cap, depth, plan)
+        return self.branch(part, ways[best], costs[best], cap, depth, plan)
+
+    cdef Plan improved(self, Plan plan, double effort):
+        effort = min(effort, self.steps_left / 4, MOST_PLANNING)
+        self.spend(effort)
+        return Plan.search(plan.part, effort, plan)
+
+    # Searching
 
     cdef searched(self, Part part, cap, double conflicts, double nodes):
         """By depth-first search; None if that needs more conflicts or nodes."""
         cdef Search s = self.engine.new_search(NULL, 0, min(cap or UINT64_MAX, UINT64_MAX), conflicts)
         cdef Listing listing = Listing(part.cells, self.memory) if self.recording else None
-        s.nodes = nodes = min(nodes, self.steps_left / NODE_COST, 1e15)
+        cdef double before = self.engine.work()
+        s.nodes = min(nodes, self.steps_left / NODE_COST)
         cdef Status status = part.search(&s, listing)
-        if status != OVER_STEPS:
-            self.engine.watch.succeeded(status)
-        self.spend(NODE_COST * (nodes - s.nodes))
         if status == OVER_STEPS:
+            self.spend(self.engine.work() - before)
             return None
+        self.engine.watch.succeeded(status)
+        self.steps_left -= self.engine.work() - before
         return self.kept(listing) if self.recording else Tally(s.found)
 
     cdef Listing kept(self, Listing listing):
@@ -241,12 +270,28 @@ cdef class Counter:
         cost = nodes * NODE_COST
         if cost > plan.expected.steps or cost > 1e11:
             return None
-        if cost > 1e5 and part.c.values < 9:
+        if cost > 1e5:
             try:
-                return self.sweep(self.improved(plan, 0.01 * cost), cap, cost / 2)
+                return self.sweep(self.improved(plan, 0.01 * cost), cap, cost / (2 if part.c.values < 9 else 30))
             except (OverSteps, OverMemory):
                 self.spend(0)
+        if self.jobs > 1 and cap is None and not self.recording and cost > 3e7:
+            if self.cubes is not None:
+                return self.branch(part, candidates(part, 1)[0], None, cap, 0, plan)
+            if self.horizon < SHARED_HORIZON:
+                raise Underplanned
         return self.searched(part, cap, INFINITY, 30 * nodes + 1000)
+
+    # Sweeping
+
+    cdef sweep_as_planned(self, Plan plan, cap):
+        cdef double allowance = self.allowance(self.share)
+        plan = self.improved(plan, FINAL_ORDER * min(plan.expected.steps, 4 * self.budget))
+        try:
+            return self.sweep(plan, cap, min(allowance, 1e6) if plan.expected.steps > 30 * allowance else allowance)
+        except OverSteps:
+            self.spend(0)
+            raise Underplanned from None
 
     cdef sweep(self, Plan plan, cap, double max_steps):
         if max_steps > 1e9 and plan.expected.peak > HOPELESS * self.memory:
@@ -260,11 +305,7 @@ cdef class Counter:
         finally:
             self.running = None
             self.steps_left -= plan.run.steps
-            self.swept += plan.run.steps
-            self.spent += plan.run.steps
             self.needed += plan.run.steps
-            self.sweeps += 1
-            if TRACE and max(plan.run.steps, plan.expected.steps) > TRACE: print(f'  size {plan.part.c.size} expected {plan.expected.steps:.2g} actual {plan.run.steps:.2g} at {plan.run.position} share {self.share}')
         if diagram.total and plan.part.has(TWINS):
             return self.with_distinct_lines(plan, diagram, cap)
         if self.recording:
@@ -273,53 +314,23 @@ cdef class Counter:
 
     cdef with_distinct_lines(self, Plan plan, Diagram diagram, cap):
         cdef Listing listing = Listing(plan.cells(), self.memory) if self.recording else None
+        if self.recording and diagram.total * plan.part.c.size > 20 * <object> self.memory:
+            raise OverMemory
         self.spend(PATH_COST * min(diagram.total, 4 * (cap or diagram.total), 10**30))
         total = plan.distinct_paths(diagram, min(cap or UINT64_MAX, UINT64_MAX), listing)
         return self.kept(listing) if self.recording else Tally(total)
 
-    cdef list candidates(self, Part part, int most):
-        """Ways to branch, the most promising first. Each is a list of cases, and a case assumes
-        pairs of a cell and a mask."""
-        cdef CEngine *e = &self.engine.c
-        scores = [(-engine_leverage(e, part.c.origin[i]), i) for i in range(part.c.size)]
-        scores.sort()
-        cdef int arms = <int> (most * ARM_SHARE / 3)
-        return self.arm_candidates(part, scores)[:arms] + [
-            [[(part.c.origin[i], 1 << value)] for value in range(e.values)[::-1] if part.c.state[i] >> value & 1]
-            for _, i in scores[:most]
-        ]
-
-    cdef list arm_candidates(self, Part part, list scores):
-        """A case for each length of one arm of a number."""
-        cdef Factor *f
-        cdef Arm arm
-        cdef const int *data
-        cdef int i, k
-        rank = {part.c.origin[i]: k for k, (_, i) in enumerate(scores)}
-        found = []
-        for i in range(part.c.factor_count):
-            f = part.c.factors + i
-            data = f.data + SIGHT_HEAD
-            for _ in range(f.data[2] if f.kind == SIGHT else 0):
-                data = read_arm(data, &arm)
-                cells = [part.c.origin[f.cells[arm.cells[k]]] for k in range(arm.size)]
-                seen = [(cell, f.data[1]) for cell in cells]
-                blocks = [[(cell, ~<Mask> f.data[1])] for cell in cells] + [[]]
-                cases = [seen[:k] + blocks[k] for k in range(arm.size + 1) if arm.lengths[k] >= 0]
-                if len(cases) > 2:
-                    found.append((rank[cells[0]], cases[::-1]))
-        return [cases for _, cases in sorted(found)]
+    # Branching
 
     cdef list split_after(self, Part part, list case):
-        cdef CEngine *e = &self.engine.c
-        cdef uint64_t before = e.work + e.clock
+        cdef double before = self.engine.work()
         try:
             for cell, mask in case:
-                if not engine_assume(e, cell, mask):
+                if not engine_assume(&self.engine.c, cell, mask):
                     return None
             return self.engine.split(part.c.origin, part.c.size, part.c.roots, probing=True)
         finally:
-            self.split_cost = 25 * part.c.size + (e.work + e.clock - before) / 2
+            self.split_cost = 25 * part.c.size + self.engine.work() - before
             self.spend(self.split_cost)
 
     cdef list costs_after(self, Part part, list cases, Plan plan):
@@ -342,25 +353,20 @@ cdef class Counter:
     cdef branch(self, Part part, list cases, list costs, cap, int depth, Plan plan):
         cdef CEngine *e = &self.engine.c
         cdef int mark = e.trail_size, i
-        cdef double done = self.done, share = self.share, budget = self.budget
-        weights = [cost**0.7 for cost in costs] if costs else [1] * len(cases)
+        cdef double done = self.done, share = self.share, budget = self.budget, before = 0, own
         cdef list solved = []
-        self.branches += 1
-        for number, case in enumerate(cases):
+        # Large estimates are the most exaggerated.
+        weights = [cost**0.7 for cost in costs] if costs else [1] * len(cases)
+        for case, weight in zip(cases, weights):
+            own = weight / sum(weights)
+            self.done, self.share, self.budget = done + share * before, share * own, budget * own
+            before += own
             try:
                 pieces = self.split_after(part, case)
                 self.needed += 3 * self.split_cost  # with the least planning that a node takes
-                if pieces is None:
-                    continue
-                spaces, total = [], 1
-                for piece in pieces:  # the last is the largest, and stands for all in the progress
-                    self.done = done + share * sum(weights[:number]) / sum(weights)
-                    self.share = share * weights[number] / sum(weights) if piece is pieces[len(pieces) - 1] else 0
-                    self.budget = budget * weights[number] / sum(weights)
-                    spaces.append(self.solve(piece, cap and -(-cap // total), depth + 1, plan))
-                    if not (total := total * spaces[len(spaces) - 1].total):
-                        break
-                if self.recording and total:
+                spaces = [] if pieces is None else self.solve_pieces(pieces, cap, depth + 1, plan)
+                total = 0 if pieces is None else prod([space.total for space in spaces])
+                if total and self.recording:
                     fixed = [(i, value_of(e.state[i])) for i in part.cells if not is_open(e.state[i])]
                     solved.append(Product(fixed, spaces))
                 elif total:
@@ -371,3 +377,19 @@ cdef class Counter:
                 break
         self.done, self.share, self.budget = done, share, budget
         return Union(solved) if self.recording else Tally(sum([each.total for each in solved]))
+
+    cdef list solve_pieces(self, list pieces, cap, int depth, Plan plan):
+        """The last is the largest. It stands for all in the progress, and it alone may be put off."""
+        cdef double share = self.share, horizon = self.horizon
+        cdef list cubes = self.cubes, spaces = []
+        factor, total = self.factor, 1
+        for number, piece in enumerate(pieces, 1):
+            is_last = number == len(pieces)
+            self.share, self.cubes = (share, cubes) if is_last else (0, None)
+            if cubes is not None:
+                self.factor, self.horizon = factor * total, LAST_HORIZON
+            spaces.append(space := self.solve(piece, cap and -(-cap // total), depth, plan))
+            if not (total := total * space.total):
+                break
+        self.cubes, self.factor, self.horizon = cubes, factor, horizon
+        return spaces

@@ -5,10 +5,11 @@ cdef class Engine:
     cdef CEngine c
     cdef Watch watch
     cdef bytes rules, more  # the conditions point into these
+    cdef object problem, clues
     cdef readonly bint consistent
 
     def __cinit__(self, problem, clues, deadline):
-        board = problem.board
+        board, self.problem, self.clues = problem.board, problem, clues
         self.watch = Watch(deadline)
         self.c.height, self.c.width = board.shape
         self.c.values, self.c.wrap = len(board.values), board.wrap
@@ -53,6 +54,10 @@ cdef class Engine:
 
     def undo(self, int mark):
         engine_undo(&self.c, mark)
+
+    cdef double work(self) noexcept:
+        """All propagation so far, in the sweep's steps."""
+        return (self.c.work + self.c.clock) / 2.0
 
     cdef Search new_search(self, int *cells, int count, uint64_t cap, double conflicts) noexcept:
         cdef Search s
@@ -105,11 +110,15 @@ cdef class Engine:
 
     cdef list split(self, int *cells, int count, const int *roots, bint probing):
         """The independent parts among some cells, the smallest first; None if they have no solution."""
-        if probing and not self.watch.succeeded(engine_probe(&self.c, cells, count, self.watch.stop)):
-            return None
         cdef Parts owner = Parts()
         cdef Part part
-        self.watch.succeeded(split_parts(&self.c, cells, count, roots, &owner.c))
+        cdef Status status
+        with nogil:
+            status = engine_probe(&self.c, cells, count, self.watch.stop) if probing else DONE
+            if status == DONE:
+                status = split_parts(&self.c, cells, count, roots, &owner.c)
+        if not self.watch.succeeded(status):
+            return None
         cdef list parts = []
         cdef int i
         for i in range(owner.c.count):

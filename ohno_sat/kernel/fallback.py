@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Clue, Line, Shape
 from ohno_sat.base.states import start_states
+from ohno_sat.constraints.conditions.condition import Condition
 from ohno_sat.constraints.conditions.no_twins import NoTwins
 from ohno_sat.constraints.conditions.one_piece import OnePiece
 from ohno_sat.kernel.budget import OverMemory, OverSteps
@@ -37,7 +38,7 @@ class Engine:
         self._trail: list[tuple[int, int]] = []
         self.consistent = self._propagate(dict.fromkeys(self.conditions))
 
-    def _propagate(self, waiting: dict) -> bool:  # type: ignore[type-arg]
+    def _propagate(self, waiting: dict[Condition, None]) -> bool:
         while waiting:
             batch, waiting = waiting, {}
             for condition in batch:

@@ -37,7 +37,8 @@ class Sweep:
         for k, index in enumerate(cells):
             begun = {c: None for c in (*begun, *touched[k]) if last[c] > k}
             numbers: dict[Hashable, int] = {}
-            after, layer = [], list[list[tuple[int, int]]]()
+            after: list[tuple[list[int], dict[Condition, Hashable]]] = []
+            layer: list[list[tuple[int, int]]] = []
             for states, summaries in boards:
                 deadline.check()
                 layer.append([])

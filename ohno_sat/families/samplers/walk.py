@@ -4,13 +4,17 @@ Stored runs depend on every random draw here. The build compiles this file, with
 in walk.pxd; it runs as it is too.
 """
 
+import threading
+from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 from ohno_sat.base.errors import Declined
 from ohno_sat.base.grid import Grid, Shape, shape_text
 
 _STEPS_PER_CELL = 100
-_STEPS_AT_ONCE = 4096
+_STEPS_AT_ONCE = 100_000
+_own = threading.local()
 
 
 def walk(distinct: bool, shape: Shape, rng: Random, density: float | None) -> Grid:
@@ -31,7 +35,7 @@ def walk(distinct: bool, shape: Shape, rng: Random, density: float | None) -> Gr
     steps = _STEPS_PER_CELL * height * width
     for _ in range(300):
         for done in range(0, steps, _STEPS_AT_ONCE):
-            _flip(cells, height, width, rng.randbytes(32 * min(_STEPS_AT_ONCE, steps - done)))
+            _flip(cells, height, width, _noise(rng, 4 * min(_STEPS_AT_ONCE, steps - done)))
         grid = tuple([tuple(cells[(r + 2) * stride :][:width]) for r in range(height)])
         if not distinct or (len(set(grid)), len(set(zip(*grid)))) == shape:
             return grid
@@ -39,12 +43,30 @@ def walk(distinct: bool, shape: Shape, rng: Random, density: float | None) -> Gr
     raise Declined(f"the walk found no {shape_text(shape)} grid with distinct lines")
 
 
-def _flip(cells: bytearray, height: int, width: int, noise: bytes) -> None:
-    """One attempt for each 32 bytes of noise."""
+def _noise(rng: Random, count: int) -> Any:
+    """What so many calls of ``rng.random`` give. NumPy has the same generator, in bulk."""
+    twister, (version, words, gauss) = _twister(), rng.getstate()
+    twister.set_state(("MT19937", words[:-1], words[-1]))
+    noise = twister.random_sample(count)
+    _, words, position, *_ = twister.get_state()
+    rng.setstate((version, (*words.tolist(), position), gauss))
+    return memoryview(noise)
+
+
+def _twister() -> Any:
+    if not hasattr(_own, "twister"):  # seeding a new one costs as much as a walk
+        from numpy.random import RandomState
+
+        _own.twister = RandomState()
+    return _own.twister
+
+
+def _flip(cells: bytearray, height: int, width: int, noise: Sequence[float]) -> None:
+    """One attempt for each four numbers of noise."""
     stride = width + 2
-    for at in range(0, len(noise), 32):
-        r, c = int(_unit(noise, at) * height), int(_unit(noise, at + 8) * width)
-        high, wide = _unit(noise, at + 16), _unit(noise, at + 24)
+    for at in range(0, len(noise), 4):
+        r, c = int(noise[at] * height), int(noise[at + 1] * width)
+        high, wide = noise[at + 2], noise[at + 3]
         down, across = 1 + int(high * high * 4), 1 + int(wide * wide * 4)
         if r + down >= height or c + across >= width:
             continue
@@ -62,13 +84,6 @@ def _flip(cells: bytearray, height: int, width: int, noise: bytes) -> None:
             ):
                 cells[a] = cells[e] = old
                 cells[b] = cells[d] = 1 - old
-
-
-def _unit(noise: bytes, at: int) -> float:
-    """What ``Random.random`` makes of these eight bytes, without the cost of a call."""
-    first = noise[at] >> 5 | noise[at + 1] << 3 | noise[at + 2] << 11 | noise[at + 3] << 19
-    second = noise[at + 4] >> 6 | noise[at + 5] << 2 | noise[at + 6] << 10 | noise[at + 7] << 18
-    return (first * 67108864.0 + second) / 9007199254740992.0
 
 
 def _in_triple(cells: bytearray, index: int, stride: int) -> bool:

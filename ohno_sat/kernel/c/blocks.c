@@ -16,10 +16,7 @@
 #include "sweep.h"
 
 enum { SAMPLE = 512, LONGEST = 24, WIDEST = 1 << 18, MAX_THREADS = 64, POLL_EVERY = 1 << 20, AHEAD = 16 };
-#ifndef PATTERNS
-#define PATTERNS 3000
-#define GROUP 40
-#endif
+enum { PATTERNS = 3000, GROUP = 40 }; /* at most so many patterns, and on average groups this large */
 
 typedef struct {
     const Program *program;

@@ -15,7 +15,8 @@ static Status sweep_forwards(const Program *program, Run *run, Diagram *d) {
         for (int i = 0; i < step->option_count; i++) d->options[run->position] |= 1u << step->options[i].value;
         d->bytes += bytes;
         l.max_bytes = run->max_bytes - MIN(run->max_bytes, d->bytes);
-        if ((run->steps += (double)l.count) > run->max_steps) status = OVER_STEPS;
+        run->steps += (double)l.count; /* layers seldom shrink soon, so a hopeless run can end early */
+        if (run->steps + (double)l.count * (program->size - run->position - 1) / 3 > run->max_steps) status = OVER_STEPS;
         else if (!l.max_bytes || !(d->next[run->position] = malloc(bytes + 1))) status = OVER_MEMORY;
         else if ((l.count > WORTH_POLLING || run->position % 256 == 255) && run->stop.poll(run->stop.context)) status = STOPPED;
         else status = layer_fit(&l, program, step->option_count, &bound);

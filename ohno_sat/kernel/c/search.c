@@ -1,6 +1,8 @@
 /* Depth-first searches. They learn no clauses, so each has a budget, after which SAT takes over. */
 #include "engine.h"
 
+enum { MOST_CULPRITS = 128 };
+
 /* The open cell with the fewest values, or -1. Decided cells move ahead of the cursor. */
 static inline int most_constrained(const Engine *e, int *cells, int count, int *cursor) {
     int best = -1, fewest = MAX_VALUES + 1;
@@ -53,6 +55,26 @@ static int near_the_damage(const Engine *e, const uint8_t *preferred, int *scann
     return -1;
 }
 
+/* The cells that failed, the latest first. Deciding them first leads the search back to the
+ * choices that are to blame (Gay, Hartert, Lecoutre and Schaus 2015). */
+typedef struct {
+    int cells[MOST_CULPRITS], count;
+} Culprits;
+
+static void blame(Culprits *c, int cell) {
+    int at = 0;
+    while (at < c->count && c->cells[at] != cell) at++;
+    if (at == c->count && c->count < MOST_CULPRITS) c->count++;
+    for (at = MIN(at, c->count - 1); at; at--) c->cells[at] = c->cells[at - 1];
+    c->cells[0] = cell;
+}
+
+static inline int first_open(const Engine *e, const Culprits *c) {
+    for (int i = 0; i < c->count; i++)
+        if (is_open(e->state[c->cells[i]])) return c->cells[i];
+    return -1;
+}
+
 static bool list_solution(const Engine *e, const Search *s) {
     uint8_t *values = listing_add(s->listing);
     for (int i = 0; values && i < s->count; i++) values[i] = (uint8_t)value_of(e->state[s->listed[i]]);
@@ -62,12 +84,13 @@ static bool list_solution(const Engine *e, const Search *s) {
 Status search(Engine *e, Search *s) {
     bool repairing = s->preferred && e->values == 2;
     bool all_is_local = repairing && s->preferred_solves && !e->piece_count && !e->twins_count;
-    int depth = 0, cursor = 0, scanned = s->first_change, culprit = -1;
+    int depth = 0, cursor = 0, scanned = s->first_change;
+    Culprits culprits;
+    culprits.count = 0;
     for (unsigned turn = 1;; turn++) {
         if (turn % 4096 == 0 && s->stop.poll(s->stop.context)) return STOPPED;
         if (--s->nodes < 0) return OVER_STEPS;
-        /* The cell that failed last goes first, which leads back to the choice that is to blame. */
-        int cell = culprit >= 0 && is_open(e->state[culprit]) ? culprit : -1;
+        int cell = first_open(e, &culprits);
         if (cell < 0 && repairing) cell = near_the_damage(e, s->preferred, &scanned);
         if (cell < 0 && !all_is_local) cell = most_constrained(e, s->cells, s->count, &cursor);
         bool holds = false;
@@ -76,8 +99,7 @@ Status search(Engine *e, Search *s) {
             if (!tried) tried = 1u << (31 - __builtin_clz(state));
             e->choices[depth++] = (Choice){e->trail_size, cell, cursor, tried};
             holds = engine_assume(e, cell, tried);
-            if (holds) culprit = -1;
-            else if (culprit < 0 && e->values == 2) culprit = cell;
+            if (!holds && e->values == 2) blame(&culprits, cell);
             s->conflicts -= !holds;
         } else if (s->listing && !list_solution(e, s)) {
             return OVER_MEMORY;

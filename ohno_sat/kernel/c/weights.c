@@ -13,7 +13,7 @@ static inline float bits_of(int things) {
 /* `marks` are the literals like the last one. A clause with both sorts swept is seldom still open. */
 static float weigh_clause(const Span *s, uint64_t word) {
     static const float still_open[] = {0, 1.0f, 0.8f, 0.55f, 0.2f, 0.1f};
-    return word & s->marks && word & ~s->marks ? still_open[MIN(bit_count(word), 5)] : 0.9f;
+    return s->scale * (word & s->marks && word & ~s->marks ? still_open[MIN(bit_count(word), 5)] : 0.9f);
 }
 
 /* Bit 0 is the centre, and `marks` says whether it weighs before or after that is swept. */
@@ -77,11 +77,18 @@ static void enrol_cells(Model *m, const Factor *f) {
     for (int i = 0; i < f->size; i += stride) enrol(m, f->cells[i], m->spans[m->span_count - 1].size++);
 }
 
-/* Numbers that look at the same cells remember much the same, so each counts for less. */
-static void enrol_sight(Model *m, const Factor *f, const int *watchers) {
+/* For each cell, how many factors of each kind hold it. */
+typedef int Crowd[PIECE + 1];
+
+/* Factors on the same cells remember much the same, so each counts for less. */
+static float crowding(const Factor *f, const Crowd *crowds) {
+    int total = 0;
+    for (int i = 0; i < f->size; i++) total += crowds[f->cells[i]][f->kind];
+    return (float)total / (float)f->size;
+}
+
+static void enrol_sight(Model *m, const Factor *f, float crowd) {
     Span *s = new_span(m, weigh_sight);
-    float crowd = 0;
-    for (int i = 0; i < f->size; i++) crowd += (float)watchers[f->cells[i]] / (float)f->size;
     s->scale = MIN(0.85f, 1.15f / sqrtf(crowd));
     const int *data = f->data + SIGHT_HEAD;
     int room = 0;
@@ -93,12 +100,13 @@ static void enrol_sight(Model *m, const Factor *f, const int *watchers) {
     s->slack = MAX(1, f->data[0] * s->size / room); /* known cells make an arm longer than its open ones */
 }
 
-static void enrol_factor(Model *m, const Part *part, const Factor *f, const int *watchers, bool has_pairs) {
+static void enrol_factor(Model *m, const Part *part, const Factor *f, float crowd, bool has_pairs) {
     Span *s;
     if (f->kind == SIGHT) {
-        enrol_sight(m, f, watchers);
+        enrol_sight(m, f, crowd);
     } else if (f->kind == CLAUSE && f->size > 2) {
         s = new_span(m, weigh_clause);
+        s->scale = crowd > 5 ? 25 / (crowd * crowd) : 1;
         enrol_cells(m, f);
         for (int i = 0; i < MIN(f->size, 64); i++)
             s->marks |= (uint64_t)(f->data[TALLY_HEAD + i] == f->data[TALLY_HEAD + f->size - 1]) << i;
@@ -119,7 +127,7 @@ static void enrol_factor(Model *m, const Part *part, const Factor *f, const int 
         for (int i = 0; i < f->size; i++, vertex++) {
             s = new_span(m, weigh_star);
             s->marks = 1;
-            s->scale = has_pairs ? 0.6f : 1.1f;
+            s->scale = (has_pairs ? 0.6f : 0.9f) / crowd;
             enrol(m, f->cells[i], 0);
             for (int side = 0; side < 4; side++)
                 if (vertex->links[side] >= 0 && vertex->links[side] < f->size)
@@ -152,9 +160,9 @@ Status model_of_part(const Part *part, Model *m) {
     m->width = part->width;
     m->origin = part->origin;
     m->start = TAKE(&m->arena, int, m->size + 1);
-    int *watchers = TAKE(&m->arena, int, m->size);
+    Crowd *crowds = TAKE(&m->arena, Crowd, m->size);
     for (const Factor *f = part->factors; f < part->factors + part->factor_count; f++) {
-        for (int i = 0; i < f->size && f->kind == SIGHT; i++) watchers[f->cells[i]]++;
+        for (int i = 0; i < f->size; i++) crowds[f->cells[i]][f->kind] += f->kind != CLAUSE || f->size > 2;
         m->price += f->size * (f->kind == SIGHT ? f->data[2] : 1) / (7.0 * m->size);
     }
     m->price = MAX(1, m->price);
@@ -163,7 +171,7 @@ Status model_of_part(const Part *part, Model *m) {
     for (int pass = 0; pass < 2; pass++) {
         if (pass) begin_listing(m);
         for (int i = 0; i < part->factor_count; i++)
-            enrol_factor(m, part, part->factors + i, watchers, has_pairs && !(part->kinds & 1u << FOLLOWS));
+            enrol_factor(m, part, part->factors + i, crowding(part->factors + i, crowds), has_pairs);
         for (int cell = 0; cell < part->size; cell++) {
             if (!partners[cell]) continue;
             new_span(m, weigh_star)->scale = 0.7f * bits_of(part->values);
