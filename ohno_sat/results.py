@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from typing import ClassVar, Literal
 
 __all__ = ["AtLeast", "Count", "Estimate", "Exact", "Interrupted", "Verdict", "digits"]
@@ -47,7 +48,7 @@ class Exact:
         return f"{digits(self.value)} solution{'s' * (self.value != 1)}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class AtLeast:
     """Solutions proved to exist before the search stopped; there may be more.
 
@@ -64,16 +65,22 @@ class AtLeast:
     def verdict(self) -> Verdict:
         return Verdict.MULTIPLE if self.found > 1 else Verdict.UNKNOWN
 
+    def __repr__(self) -> str:
+        stop = f"stopped_by={self.stopped_by!r}, method={self.method!r}"
+        return f"AtLeast(found={digits(self.found)}, {stop})"
+
     def __str__(self) -> str:
         return f"at least {Exact(self.found)} (stopped by {self.stopped_by})"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Estimate:
-    """A statistical estimate: off by at most ``epsilon * about``, with confidence ``1 - delta``.
+    """A statistical estimate. From ``low`` to ``high`` is its interval at confidence ``1 - delta``.
 
-    >>> Estimate(about=1000, epsilon=0.1, delta=0.05).verdict.name
-    'UNKNOWN'
+    Both ends lie within ``epsilon * about`` of ``about``, and by default exactly that far.
+
+    >>> print(Estimate(about=1000, epsilon=0.1, delta=0.05))
+    an estimated 1000 solutions (900 to 1100, at 95% confidence)
     """
 
     kind: ClassVar[str] = "estimate"
@@ -81,16 +88,29 @@ class Estimate:
     epsilon: float
     delta: float
     method: str = field(default="", compare=False)
+    low: int = -1
+    high: int = -1
+
+    def __post_init__(self) -> None:
+        if self.low < 0:
+            margin = round(self.about * Fraction(self.epsilon))
+            object.__setattr__(self, "low", max(0, self.about - margin))
+            object.__setattr__(self, "high", self.about + margin)
 
     @property
     def verdict(self) -> Verdict:
         return Verdict.UNKNOWN
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return (
-            f"an estimated {Decimal(self.about):.4g} solutions "
-            f"(within {self.epsilon:.1%}, at {1 - self.delta:.0%} confidence)"
+            f"Estimate(about={digits(self.about)}, epsilon={self.epsilon!r}, delta={self.delta!r}, "
+            f"method={self.method!r}, low={digits(self.low)}, high={digits(self.high)})"
         )
+
+    def __str__(self) -> str:
+        about, low, high = (f"{Decimal(n):.4g}" for n in (self.about, self.low, self.high))
+        confidence = f"{100 * (1 - self.delta):g}%"
+        return f"an estimated {about} solutions ({low} to {high}, at {confidence} confidence)"
 
 
 Count = Exact | AtLeast | Estimate
