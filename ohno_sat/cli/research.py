@@ -116,7 +116,8 @@ def _draw(table: Table, out: Path) -> list[str]:
     if curves:
         save_curve(pd.concat(curves), out)
         written += ["uniqueness.csv", "uniqueness.png"]
-    counts = table.frame(series_of("counts"), [*AXES, "ratio", "kind", "log10_count"])
+    plotted = ["option_method", "ratio", "kind", "log10_count", "log10_low", "log10_high"]
+    counts = table.frame(series_of("counts"), [*AXES, *plotted])
     if counts["log10_count"].notna().any():
         figure = new_figure(7, 4.4)
         plot_counts(counts, ax=figure.subplots())

@@ -1,5 +1,6 @@
 """count, solve, check and cnf."""
 
+import math
 import time
 from argparse import Namespace
 from contextlib import suppress
@@ -100,7 +101,9 @@ def count_fields(result: Count) -> dict[str, Any]:
     if isinstance(result, AtLeast):
         fields["stopped_by"] = result.stopped_by
     elif isinstance(result, Estimate):
-        fields |= {"epsilon": result.epsilon, "delta": result.delta}
+        epsilon = result.epsilon if math.isfinite(result.epsilon) else None  # JSON has no infinity
+        fields |= {"low": digits(result.low), "high": digits(result.high)}
+        fields |= {"epsilon": epsilon, "delta": result.delta}
     return fields
 
 

@@ -1,6 +1,7 @@
 """What can be measured on a trial. Each measure returns table rows.
 
-Columns whose names end in ``seconds`` are timings; the others repeat exactly.
+Columns whose names end in ``seconds`` are timings; the others repeat exactly, unless
+the row is ``timed_out``.
 """
 
 import math
@@ -18,12 +19,19 @@ from ohno_sat.counting.uniqueness import Rivals
 from ohno_sat.generation.hitting import search_smallest
 from ohno_sat.generation.subsets import Subsets, clue_groups
 from ohno_sat.hints import grading
-from ohno_sat.results import AtLeast, Exact, digits
+from ohno_sat.results import AtLeast, Estimate, digits, stated_number
 from ohno_sat.solving.compiler import compile_puzzle
 from ohno_sat.solving.enumeration import solutions
 from ohno_sat.studies.trials import Trial
 
 Row = dict[str, Any]
+
+_EPSILON = 0.1  # an estimate that is less precise was stopped by its time
+
+
+def as_digits(name: str, value: int) -> Row:
+    """A whole number as text, which stays exact, and as a logarithm, which can be plotted."""
+    return {name: digits(value), f"log10_{name}": math.log10(value) if value > 0 else None}
 
 
 def threshold(trial: Trial) -> Row:
@@ -54,32 +62,41 @@ def threshold(trial: Trial) -> Row:
     }
 
 
-def counts(trial: Trial, points: int = 21, ratios: Sequence[float] | None = None) -> Iterator[Row]:
+def counts(
+    trial: Trial, points: int = 21, ratios: Sequence[float] | None = None, method: str = "auto"
+) -> Iterator[Row]:
     """Count along the clue order. The dense end comes first, so that a timeout costs least."""
-    for clues in trial.clue_numbers(ratios or [i / (points - 1) for i in range(points)]):
-        yield _counted(trial, clues, "auto")
+    numbers = trial.clue_numbers(ratios or [i / (points - 1) for i in range(points)])
+    for done, clues in enumerate(numbers):
+        yield _counted(trial, clues, method, len(numbers) - done)
 
 
-def _counted(trial: Trial, clues: int, method: str) -> Row:
-    puzzle, options = trial.puzzle(clues), trial.setting.sat_options
-    seconds = trial.deadline.remaining
-    result = count(puzzle, method=method, timeout=seconds, progress=False, **options)
-    assert isinstance(result, Exact | AtLeast)
-    found = result.value if isinstance(result, Exact) else max(1, result.found)
-    return {
-        "clues": clues,
-        "ratio": clues / trial.setting.sites,
-        "kind": result.kind,
-        "count": digits(found),
-        "log10_count": math.log10(found),
-        "timed_out": isinstance(result, AtLeast),
-    }
+def _counted(trial: Trial, clues: int, method: str, counts_left: int) -> Row:
+    options: Row = {"timeout": trial.deadline.remaining, **trial.setting.sat_options}
+    if method == "approx":
+        # An estimate can use any amount of time, so each gets an even share of what is left.
+        seconds = trial.deadline.remaining / counts_left
+        options["timeout"] = seconds if seconds < math.inf else None
+        options |= {"epsilon": _EPSILON, "seed": trial.rng.getrandbits(32)}
+    result = count(trial.puzzle(clues), method=method, progress=False, **options)
+    found = max(1, stated_number(result))  # the trial's own grid is a solution
+    row = {"clues": clues, "ratio": clues / trial.setting.sites, "kind": result.kind}
+    row |= as_digits("count", found)
+    if isinstance(result, Estimate):
+        row |= as_digits("low", max(1, result.low)) | as_digits("high", max(1, result.high))
+        return row | {"timed_out": result.epsilon > _EPSILON}
+    stopped = isinstance(result, AtLeast)
+    if method == "approx":
+        row |= as_digits("low", found)
+        row |= {"high": None, "log10_high": None} if stopped else as_digits("high", found)
+    return row | {"timed_out": stopped}
 
 
 def time(trial: Trial, ratios: Sequence[float] = (0.3,), method: str = "auto") -> Iterator[Row]:
     """The formula's size, and the time to find a solution and to count them all."""
     options = trial.setting.sat_options
-    for clues in trial.clue_numbers(ratios):
+    numbers = trial.clue_numbers(ratios)
+    for done, clues in enumerate(numbers):
         puzzle = trial.puzzle(clues)
         row: Row = {}
         with suppress(OutOfTime):
@@ -90,7 +107,7 @@ def time(trial: Trial, ratios: Sequence[float] = (0.3,), method: str = "auto") -
             list(solutions(puzzle, limit=1, timeout=trial.deadline.remaining, **options))
             row["solve_seconds"] = round(perf_counter() - began, 6)
         began = perf_counter()
-        counted = _counted(trial, clues, method)
+        counted = _counted(trial, clues, method, len(numbers) - done)
         yield counted | row | {"count_seconds": round(perf_counter() - began, 6)}
 
 
@@ -159,7 +176,7 @@ def check_option(name: str, value: Any) -> None:
     if name == "order":
         one_of(value, ("random", "reading"), name)
     if name == "method":
-        one_of(value, [method for method in METHODS if method != "approx"], name)
+        one_of(value, METHODS, name)
     if name == "symmetric" and not isinstance(value, bool):
         raise InputError(f"symmetric must be true or false, not {excerpt(value)}")
     if name == "ratios":

@@ -16,12 +16,12 @@ def _series(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, str, dict[str, 
     """Each setting's rows, a label naming what sets it apart, and a line style."""
     if table.empty:
         raise InputError("there are no rows to plot")
-    axes = [axis for axis in AXES if axis in table]
+    axes = [axis for axis in (*AXES, "option_method") if axis in table]
     varying = [axis for axis in axes if table[axis].nunique(dropna=False) > 1] or axes[:2]
     for i, (key, rows) in enumerate(table.groupby(varying, dropna=False, sort=False)):
         parts = [
-            str(value) if axis in ("rules", "shape") else f"{axis.replace('_', ' ')} {value}"
-            for axis, value in zip(varying, key)
+            str(value) if name in ("rules", "shape") else f"{name.replace('_', ' ')} {value}"
+            for name, value in zip((axis.removeprefix("option_") for axis in varying), key)
             if not pd.isna(value)
         ]
         style = {"color": COLOURS[i % len(COLOURS)], "linestyle": DASHES[i % len(DASHES)]}
@@ -67,6 +67,7 @@ def plot_counts(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
     ``table`` comes from ``sweep_counts``, or from a run with the ``counts`` measure.
     A triangle marks a point that is only a lower bound, because some count was stopped.
+    A ring marks one that rests on estimates; its bar joins the medians of their intervals' ends.
 
     >>> from ohno_sat import sweep_counts
     >>> plot_counts(sweep_counts("ohno", "3x3", trials=3)).get_xlabel()
@@ -78,10 +79,18 @@ def plot_counts(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     for rows, label, style in _series(table[table["log10_count"].notna()]):
         logs = rows.groupby("ratio")["log10_count"]
         median, colour = logs.median(), style["color"]
-        stopped = (rows["kind"] != "exact").groupby(rows["ratio"]).sum()
+        stopped = (rows["kind"] == "at_least").groupby(rows["ratio"]).sum()
+        estimated = (rows["kind"] == "estimate").groupby(rows["ratio"]).sum()
         if stopped.any():
             label += f" (▲ {stopped.sum()} counts stopped)"
-            ax.plot(median[stopped > 0], "^", color=colour)
+            ax.plot(median[stopped > 0], "^", color=colour, clip_on=False)
+        if estimated.any():
+            label += f" (○ {estimated.sum()} counts estimated)"
+            ax.plot(median[estimated > 0], "o", color=colour, fillstyle="none", ms=8, clip_on=False)
+            if "log10_low" in rows and "log10_high" in rows:
+                ends = rows[["log10_low", "log10_high"]].astype(float).groupby(rows["ratio"])
+                bars = ends.median()[(estimated > 0) & (stopped == 0)]  # a bound has no upper end
+                ax.vlines(bars.index, bars["log10_low"], bars["log10_high"], color=colour)
         ax.plot(median, label=label, **style)
         low, high = logs.quantile(0.1), logs.quantile(0.9)
         ax.fill_between(median.index, low, high, color=colour, alpha=0.18, lw=0)

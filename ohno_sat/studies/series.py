@@ -11,8 +11,8 @@ from typing import Any
 
 from ohno_sat.base.deadline import OutOfTime
 from ohno_sat.base.errors import Declined, InputError, excerpt
-from ohno_sat.results import AtLeast, Estimate, Exact, digits, stated_number
-from ohno_sat.studies.measures import Row
+from ohno_sat.results import AtLeast, Estimate, Exact, stated_number
+from ohno_sat.studies.measures import Row, as_digits
 from ohno_sat.studies.trials import AXES, Setting, draw
 
 _OWN_COLUMNS = frozenset({*AXES, "measure", "trial", "sites"})
@@ -98,6 +98,9 @@ def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
         if isinstance(value, Exact | AtLeast | Estimate):
             yield f"{name}_kind", value.kind
             yield from as_digits(name, stated_number(value)).items()
+            if isinstance(value, Estimate):
+                yield from as_digits(f"{name}_low", value.low).items()
+                yield from as_digits(f"{name}_high", value.high).items()
             if isinstance(value, AtLeast) and value.stopped_by != "limit":
                 yield "timed_out", True
         elif isinstance(value, int) and abs(value) > _EXACT_IN_A_FLOAT:
@@ -108,8 +111,3 @@ def _columns(row: Mapping[Any, Any]) -> Iterator[tuple[str, Any]]:
             yield name, None if math.isnan(value) else float(value)
         else:
             raise InputError(f"{name} is {excerpt(value)}; expected a number, text or a count")
-
-
-def as_digits(name: str, value: int) -> Row:
-    """A whole number as text, which stays exact, and as a logarithm, which can be plotted."""
-    return {name: digits(value), f"log10_{name}": math.log10(value) if value > 0 else None}

@@ -74,6 +74,7 @@ def sweep_counts(
     trials: int = 20,
     seed: int = 0,
     points: int = 21,
+    method: str = "auto",
     sampler: Any = None,
     red_density: Any = None,
     policy: Any = "all",
@@ -84,6 +85,8 @@ def sweep_counts(
     """The number of solutions at ``points`` clue ratios along each trial of a sweep.
 
     ``count`` is a decimal string. Where ``kind`` is ``at_least``, the trial ran out of time.
+    With ``method="approx"`` a count beyond exact reach is an ``estimate``, and ``low`` and
+    ``high`` hold its interval. ``timeout`` is per trial.
 
     >>> sweep_counts("ohno", "3x3", trials=1, points=2)["count"].tolist()
     ['1', '250']
@@ -92,8 +95,17 @@ def sweep_counts(
         rules=rules, shape=shape, sampler=sampler, red_density=red_density, policy=policy
     )
     at_least(points, 2, "points")
+    measures.check_option("method", method)
     rows = measure_all(
-        measures.counts, settings, trials, seed, timeout, jobs, progress, points=points
+        measures.counts,
+        settings,
+        trials,
+        seed,
+        timeout,
+        jobs,
+        progress,
+        points=points,
+        method=method,
     )
     return rows.drop(columns="measure")
 

@@ -1,7 +1,11 @@
-"""What the widget says of a puzzle, in stages from the quickest to the slowest."""
+"""What the widget says of a puzzle, in stages from the quickest to the slowest.
+
+A stage that is not the last word names the one to follow it, under ``then``.
+"""
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Clue, site_name, site_names
@@ -13,11 +17,13 @@ from ohno_sat.display.web.payload import briefing_json, places
 from ohno_sat.generation.setter import rank_clues
 from ohno_sat.hints.grading import grade
 from ohno_sat.model.puzzle import Puzzle
-from ohno_sat.results import AtLeast, Count, Exact
+from ohno_sat.results import AtLeast, Count, Estimate, Exact, digits
 from ohno_sat.solving.conflicts import conflict
 from ohno_sat.solving.enumeration import solutions
 
 _SECONDS = 20
+_QUICK_SECONDS = 2
+_ESTIMATE_SECONDS = 4
 
 
 def first_look(puzzle: Puzzle) -> Json:
@@ -47,17 +53,39 @@ def _undecided(puzzle: Puzzle) -> Json:
 
 def _amount(result: Count) -> str:
     if isinstance(result, AtLeast):
-        return f"at least {result.found:,}" if result.found < 10**15 else "over 10^15"
+        found = result.found
+        return f"at least {found:,}" if found < 10**15 else f"at least 10^{len(digits(found)) - 1}"
     assert isinstance(result, Exact)
     return f"{result.value:,}" if result.value < 10**30 else f"about {Decimal(result.value):.3e}"
 
 
-def _count(puzzle: Puzzle) -> Json:
+def _counted(result: Count) -> Json:
+    text = str(result) if isinstance(result, Estimate) else f"{_amount(result)} solutions"
+    return {"text": text.capitalize()}
+
+
+def _quick_count(puzzle: Puzzle) -> Json:
+    result = count(puzzle, timeout=_QUICK_SECONDS)
+    return _counted(result) if isinstance(result, Exact) else {"then": _estimate}
+
+
+def _estimate(puzzle: Puzzle) -> Json:
+    result = count(puzzle, method="approx", timeout=_ESTIMATE_SECONDS)
+    if isinstance(result, Exact):
+        return _counted(result)
+    if isinstance(result, Estimate):
+        return _counted(result) | {"then": partial(_long_count, estimated=True)}
+    return {"then": partial(_long_count, estimated=False)}
+
+
+def _long_count(puzzle: Puzzle, estimated: bool) -> Json:
     result = count(puzzle, timeout=_SECONDS)
-    if isinstance(result, AtLeast):
-        amount = _amount(AtLeast(max(2, result.found), "timeout")).capitalize()
-        return {"text": f"{amount} solutions (the count stopped after {_SECONDS} s)"}
-    return {"text": f"{_amount(result).capitalize()} solutions"}
+    if not isinstance(result, AtLeast):
+        return _counted(result)
+    if estimated:
+        return {}  # the estimate says more than a bound
+    amount = _amount(AtLeast(max(2, result.found), "timeout")).capitalize()
+    return {"text": f"{amount} solutions (the count stopped after {_SECONDS} s)"}
 
 
 def _news(puzzle: Puzzle, clue: Clue) -> str:
@@ -82,5 +110,5 @@ def _suggestion(puzzle: Puzzle) -> Json:
 LATER_STAGES: dict[str, tuple[Callable[[Puzzle], Json], ...]] = {
     "none": (_conflict,),
     "unique": (_grade,),
-    "multiple": (_undecided, _count, _suggestion),
+    "multiple": (_undecided, _quick_count, _suggestion),
 }

@@ -101,7 +101,10 @@ class PuzzleWidget(anywidget.AnyWidget):
         self._learn(revision, found)
         for stage in LATER_STAGES[found["verdict"]]:
             with suppress(Exception):  # the verdict stands without this detail
-                self._learn(revision, compute(stage, puzzle))
+                while stage is not None:
+                    found = compute(stage, puzzle)
+                    stage = found.pop("then", None)
+                    self._learn(revision, found)
 
     def _learn(self, revision: int, found: Json) -> None:
         with self._lock:

@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ohno_sat.base.files import PathLike, replacing, write_csv
-from ohno_sat.studies.measures import Row
+from ohno_sat.studies.measures import Row, as_digits
 from ohno_sat.studies.runs.store import Store, reading
-from ohno_sat.studies.series import as_digits
 from ohno_sat.studies.trials import AXES
 
 if TYPE_CHECKING:
