@@ -1,15 +1,20 @@
 """analyse and sample."""
 
+from __future__ import annotations
+
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ohno_sat
 from ohno_sat.base.errors import Declined, InputError
-from ohno_sat.base.grid import Line, entries, site_names
+from ohno_sat.base.grid import Line, entries, rows_of, site_names
 from ohno_sat.cli.answering import Answer, answer_each, complain, refuse_overwrite
 from ohno_sat.cli.solving import count_fields
 from ohno_sat.formats.source import Record
-from ohno_sat.results import digits
+from ohno_sat.results import Verdict, digits
+
+if TYPE_CHECKING:
+    from ohno_sat.counting.analysis import Analysis
 
 
 def analyse(options: Namespace) -> int:
@@ -27,7 +32,9 @@ def claim_figure(options: Namespace) -> str | None:
 
 def _analyse(options: Namespace, record: Record) -> Answer:
     puzzle = record.unwrap()
-    found = ohno_sat.analyse(puzzle, timeout=options.timeout, memory=options.memory)
+    names = ("timeout", "memory", "approximate", "seed")
+    found = ohno_sat.analyse(puzzle, **{name: getattr(options, name) for name in names})
+    estimated = found.count.kind == "estimate"
     fields: dict[str, Any] = count_fields(found.count) | {"forced": None}
     lines = [str(found.count)]
     if found.forced is not None:
@@ -36,8 +43,10 @@ def _analyse(options: Namespace, record: Record) -> Answer:
         fields["forced"] = (
             puzzle.text(found.forced) if as_grid else puzzle.with_values(known).text()
         )
+        maybe_partial = options.approximate and found.count.kind != "exact"
+        amount = f"at least {len(known)}" if maybe_partial else len(known)
         lines += [
-            f"{len(known)} of {puzzle.board.size} cells are forced:",
+            f"{amount} of {puzzle.board.size} cells are forced:",
             fields["forced"].rstrip(),
         ]
     rows = found.blue_counts
@@ -45,32 +54,63 @@ def _analyse(options: Namespace, record: Record) -> Answer:
     fields["value_counts"] = found.value_counts and [
         [[*map(digits, numbers)] for numbers in row] for row in found.value_counts
     ]
+    fields |= {"shares": found.shares, "shares_kind": None}
+    if found.shares is not None:
+        fields["shares_kind"] = "estimate" if estimated else "exact"
+        if estimated:
+            lines += _estimated_shares(found)
     if found.regions is not None:
         fields["regions"] = [
             {"cells": r.cells, "count": digits(r.solutions)} for r in found.regions
         ]
         lines += [f"{digits(r.solutions)} ways for {site_names(r.cells)}" for r in found.regions]
     if (unseen := found.unseen) is not None:
-        fields["unseen"] = {"kind": "estimate" if unseen.error else "exact", **unseen._asdict()}
+        fields["unseen"] = {"kind": unseen.kind, **unseen._asdict()}
         if found.regions:
+            label = "an estimated " if unseen.kind == "estimate" else ""
             lines.append(
-                f"cells that no number sees hold {'an estimated ' * bool(unseen.error)}"
-                f"{unseen.share:.0%} of the ambiguity "
+                f"cells that no number sees hold {label}{unseen.share:.0%} of the ambiguity "
                 f"({unseen.bits:.1f} +/- {unseen.error:.1f} bits)"
             )
     if path := claim_figure(options):
-        from ohno_sat.display.plotting.boards import figure_size
-        from ohno_sat.display.plotting.figures import new_figure, save_figure
-
-        width, height = figure_size(puzzle)
-        figure = new_figure(width + 1.4, max(height, 2) + 0.5)
-        if found.blue_counts and found.forced:
-            ohno_sat.plot_heat(found, ax=figure.subplots())
-        else:
-            title = "forced cells" if found.forced else "no solution"
-            ohno_sat.plot(puzzle, found.forced, title=title, ax=figure.subplots())
-        save_figure(figure, path)
+        _draw(found, path)
     return Answer(fields, "\n".join(lines))
+
+
+def _estimated_shares(found: Analysis) -> list[str]:
+    """A heading and a grid. Only a cell that is proved shows 0 or 100."""
+    from ohno_sat.display.shares import percent, proved_cells
+
+    assert found.shares is not None
+    board, proved = found.puzzle.board, proved_cells(found)
+    two_valued = len(board.values) == 2
+    texts = []
+    for cell, shares in entries(found.shares):
+        position = 1 if two_valued else shares.index(max(shares))
+        text = (
+            f"{100 * shares[position]:.0f}" if cell in proved else f"~{percent(shares[position])}"
+        )
+        texts.append(text if two_valued else f"{board.symbol(board.values[position])}:{text}")
+    width = max(map(len, texts))
+    rows = rows_of([text.rjust(width) for text in texts], board.shape[1])
+    shown = board.name(board.values[1]) if two_valued else "its likeliest value"
+    heading = f"percentage of solutions in which each cell is {shown} (~ marks an estimate):"
+    return [heading, *map(" ".join, rows)]
+
+
+def _draw(found: Analysis, path: str) -> None:
+    from ohno_sat.display.plotting.boards import figure_size
+    from ohno_sat.display.plotting.figures import new_figure, save_figure
+
+    puzzle, solvable = found.puzzle, found.count.verdict != Verdict.NONE
+    width, height = figure_size(puzzle)
+    figure = new_figure(width + 1.4, max(height, 2) + 0.5)
+    if solvable and found.shares is not None and len(puzzle.board.values) == 2:
+        ohno_sat.plot_heat(found, ax=figure.subplots())
+    else:
+        title = "cells proved forced" if solvable else "no solution"
+        ohno_sat.plot(puzzle, found.forced, title=title, ax=figure.subplots())
+    save_figure(figure, path)
 
 
 def sample(options: Namespace) -> int:

@@ -57,7 +57,13 @@ VERBS = {
             ENCODING,
             SOLVER,
             MEMORY,
-            number("--epsilon", "approx: relative error (default 0.1)", 0, float, default=0.1),
+            number(
+                "--epsilon",
+                "approx: relative error to stop at (default 0.1)",
+                0,
+                float,
+                default=0.1,
+            ),
             number("--delta", "approx: 1 - confidence (default 0.05)", 0, float, default=0.05),
             SEED,
             JOBS,
@@ -113,6 +119,8 @@ VERBS = {
         (
             *INPUT,
             flag("--figure", "draw the heat map, or else the forced cells, here", metavar="FILE"),
+            switch("--approximate", "estimate the count and the shares beyond exact reach"),
+            SEED,
             TIMEOUT,
             MEMORY,
             JSON,

@@ -9,20 +9,22 @@ from ohno_sat.counting.analysis import Analysis
 from ohno_sat.display.plotting.boards import RED_BAR, Point, figure_size, frame, stamp, write
 from ohno_sat.display.plotting.figures import axes_or_new
 from ohno_sat.display.scene import BLUE, EMPTY, INK, PAPER, RED, dark_value, scene_of
-from ohno_sat.results import Exact
+from ohno_sat.display.shares import percent, proved_cells
+from ohno_sat.results import Verdict
 
 
 def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None = None) -> Axes:
     """A heat map of the share of solutions in which each cell is blue, or shaded.
 
     Clues are bold; undecided cells show their percentage; a bar marks a certain red.
+    Estimated percentages begin with ``~``, and only a proved cell goes without one.
 
     >>> from ohno_sat import analyse, parse
     >>> len(plot_heat(analyse(parse(".1."))).images)
     1
     """
     puzzle, total = analysis.puzzle, analysis.count
-    if analysis.blue_counts is None or not isinstance(total, Exact) or not total.value:
+    if analysis.shares is None or len(puzzle.board.values) != 2 or total.verdict == Verdict.NONE:
         raise InputError("a heat map needs a two-valued puzzle with solutions, counted per cell")
     width, height = figure_size(puzzle)
     ax = axes_or_new(ax, width + 1.2, max(height, 2))
@@ -32,15 +34,14 @@ def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None =
         shown, ramp = dark, [EMPTY, INK]
     elif board.look == "discs" and shown == dark:
         shown = board.values[0]
-    counts = {
-        cell: seconds if shown == board.values[1] else total.value - seconds
-        for cell, seconds in entries(analysis.blue_counts)
-    }
-    shares = {cell: count / total.value for cell, count in counts.items()}
+    position, estimated = board.values.index(shown), total.kind == "estimate"
+    shares = {cell: by_value[position] for cell, by_value in entries(analysis.shares)}
+    proved = proved_cells(analysis)
     colours = LinearSegmentedColormap.from_list("shares", ramp)
     image = ax.imshow(rows_of([*shares.values()], board.shape[1]), cmap=colours, vmin=0, vmax=1)
     frame(ax, scene, title)
-    ax.figure.colorbar(image, ax=ax, shrink=0.8, label=f"share of solutions: {board.name(shown)}")
+    what, mark = ("estimated share", "~") if estimated else ("share", "")
+    ax.figure.colorbar(image, ax=ax, shrink=0.8, label=f"{what} of solutions: {board.name(shown)}")
     clues: dict[str, list[tuple[str, Point]]] = {INK: [], PAPER: []}
     percentages: dict[str, list[tuple[str, Point]]] = {INK: [], PAPER: []}
     bars = []
@@ -49,13 +50,12 @@ def plot_heat(analysis: Analysis, *, title: str | None = None, ax: Axes | None =
         clue = tile.number
         if not clue and tile.given and board.look == "symbols":
             clue = board.symbol(tile.value)
-        undecided = 0 < counts[r, c] < total.value
+        undecided = (r, c) not in proved
         apart = 0.2 if clue and undecided else 0
         clues[ink].append((clue, (r - apart, c)))
         if undecided:
-            percent = min(99, max(1, round(100 * share)))
-            percentages[ink].append((str(percent), (r + 1.3 * apart, c)))
-        elif board.look == "discs" and not counts[r, c] and not clue:
+            percentages[ink].append((f"{mark}{percent(share)}", (r + 1.3 * apart, c)))
+        elif board.look == "discs" and share < 0.5 and not clue:
             bars.append((RED_BAR, (r, c)))
     for ink in (INK, PAPER):
         write(ax, clues[ink], ink)
