@@ -34,17 +34,22 @@ def with_progress(items: Iterable[T], total: int, shown: bool | None, done: int 
 class WatchedDeadline(Deadline):
     """Long loops poll their deadline anyway, so this one also keeps a bar up to date.
 
-    ``status`` gives a rough share of the work that is done, and a few words.
+    ``status`` gives a rough share of the work that is done, and a few words. Each of the
+    ``interludes`` is called once, so many seconds after the start.
     """
 
     def __init__(self, seconds: float | None, shown: bool | None) -> None:
         super().__init__(seconds)
         self.status: Callable[[], tuple[float, str]] = lambda: (0, "")
         self._shown, self._bar = shown, None
-        self._next_update = time.monotonic() + _QUIET_SECONDS
+        self.interludes: list[tuple[float, Callable[[], None]]] = []
+        self._began = time.monotonic()
+        self._next_update = self._began + _QUIET_SECONDS
 
     def check(self) -> None:
         super().check()
+        if self.interludes and time.monotonic() > self._began + self.interludes[0][0]:
+            self.interludes.pop(0)[1]()
         if self._shown is False or time.monotonic() < self._next_update:
             return
         self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from random import Random
 from statistics import fmean, stdev
@@ -20,11 +20,12 @@ from ohno_sat.counting.methods import count
 from ohno_sat.counting.sampling import MOST_LISTED, grid_at, list_all
 from ohno_sat.kernel.solution_sets import Tallies
 from ohno_sat.model.puzzle import Puzzle
-from ohno_sat.model.shortcuts import counter_for
-from ohno_sat.results import Count, Exact
+from ohno_sat.model.shortcuts import counter_for, settle
+from ohno_sat.results import Count, Estimate, Exact, digits
 from ohno_sat.solving.incremental import Incremental
 
 _UNSEEN_SAMPLES = 32
+_APPROXIMATE_SECONDS = 60
 
 
 class Region(NamedTuple):
@@ -33,16 +34,23 @@ class Region(NamedTuple):
     cells: tuple[Cell, ...]
     solutions: int
 
+    def __repr__(self) -> str:
+        return f"Region(cells={self.cells!r}, solutions={digits(self.solutions)})"
+
 
 class Unseen(NamedTuple):
     """How many of the ``log2(count)`` bits remain once all that the numbers see is known.
 
-    This is an estimate: the mean over uniform solutions, with its standard error.
+    It is the mean over all solutions, or an estimate of that with an ``error`` above zero.
     """
 
     bits: float
     error: float
     share: float
+
+    @property
+    def kind(self) -> str:
+        return "estimate" if self.error else "exact"
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,12 @@ class Analysis:
     regions: tuple[Region, ...] | None = None
     unseen: Unseen | None = None
     value_counts: tuple[tuple[tuple[int, ...], ...], ...] | None = None  # by row, column and value
+    shares: tuple[tuple[tuple[float, ...], ...], ...] | None = None  # estimated if the count is
+
+    def __repr__(self) -> str:
+        """A summary: a large board has thousands of counts, each with thousands of digits."""
+        known = [field.name for field in fields(self)[2:] if getattr(self, field.name) is not None]
+        return f"<Analysis of {self.puzzle!r}: {self.count}; {', '.join(known) or 'no more'}>"
 
 
 def forced_cells(puzzle: Puzzle, deadline: Deadline = NEVER) -> dict[Cell, int] | None:
@@ -75,26 +89,40 @@ def forced_cells(puzzle: Puzzle, deadline: Deadline = NEVER) -> dict[Cell, int] 
 
 
 def analyse(
-    puzzle: Puzzle, *, timeout: float | None = None, memory: int = DEFAULT_MEMORY_MIB
+    puzzle: Puzzle,
+    *,
+    timeout: float | None = None,
+    memory: int = DEFAULT_MEMORY_MIB,
+    approximate: bool = False,
+    seed: int = 0,
 ) -> Analysis:
     """The count, the forced cells, and for each cell the solutions in which it has each value.
 
     ``blue_counts`` holds those for the second of two values: blue, a 1, or filled. If time runs
     out during the count, the result holds a lower bound and the forced cells; earlier,
-    ``TimeoutError``.
+    ``TimeoutError``. With ``approximate``, a board that is not done in a quarter of the time
+    (then 60 s by default) gets an estimated count and estimated ``shares``.
 
     >>> from ohno_sat import parse
     >>> found = analyse(parse(".1.#"))
     >>> found.forced, found.blue_counts
     (((None, 1, None, 0),), ((1, 2, 1, 0),))
     """
+    if approximate and timeout in (None, math.inf):
+        timeout = _APPROXIMATE_SECONDS
     deadline, budget = Deadline(timeout), at_least(memory, 1, "memory") << 20
     try:
-        share = Deadline(timeout and 0.8 * timeout)  # the rest is for the lesser answer
+        share = Deadline(
+            timeout and (0.25 if approximate else 0.8) * timeout
+        )  # the rest is for the lesser answer
         if (found := _by_frontier(puzzle, share, budget)) is not None:
             return found
     except (Declined, OutOfTime):
         pass
+    if approximate:
+        estimated = _estimated(puzzle, deadline, budget, seed)
+        if not isinstance(estimated.count, Exact) or estimated.count.value > MOST_LISTED:
+            return estimated
     board = puzzle.board
     forced = forced_cells(puzzle, deadline)
     total = Exact(0) if forced is None else count(puzzle, timeout=deadline.remaining, memory=memory)
@@ -111,7 +139,40 @@ def _with_tallies(found: Analysis, tallies: Tallies) -> Analysis:
     positions = range(len(board.values))
     cells = [tuple(tallies.get((index, k), 0) for k in positions) for index in range(board.size)]
     blues = rows_of([cell[1] for cell in cells], board.shape[1]) if len(positions) == 2 else None
-    return replace(found, blue_counts=blues, value_counts=rows_of(cells, board.shape[1]))
+    total = sum(cells[0])
+    shares = [tuple(number / total for number in cell) for cell in cells if total]
+    counts = rows_of(cells, board.shape[1])
+    return replace(
+        found,
+        blue_counts=blues,
+        value_counts=counts,
+        shares=rows_of(shares, board.shape[1]) or None,
+    )
+
+
+def _estimated(puzzle: Puzzle, deadline: Deadline, memory: int, seed: int) -> Analysis:
+    """Only the cells that propagation settles count as forced."""
+    from ohno_sat.counting.approximation import Approximation
+
+    def exactly(limit: int | None, seconds: float) -> Count:
+        return count(puzzle, limit=limit, timeout=seconds, progress=False)
+
+    board = puzzle.board
+    approximation = Approximation(puzzle, exactly, deadline, memory, Random(seed), with_shares=True)
+    total = approximation.count()
+    if total == Exact(0) or total.kind == "at_least":
+        return Analysis(puzzle, total)
+    found = Analysis(
+        puzzle,
+        total,
+        _as_rows(puzzle, settle(puzzle.rules, board, puzzle.clues, NEVER) | puzzle.givens),
+    )
+    if not isinstance(total, Estimate) or (shares := approximation.shares()) is None:
+        return found
+    cells = [
+        tuple(shares.get((i, k), 0.0) for k in range(len(board.values))) for i in range(board.size)
+    ]
+    return replace(found, shares=rows_of(cells, board.shape[1]))
 
 
 def _as_rows(
@@ -175,5 +236,7 @@ def _unseen(
         filling = filling_of(board, solution(rank))
         seen = set().union(*(meaning.looks_at(board, filling, index) for index in numbered))
         bits.append(bits_left(frozenset((board.cells[i], board.values[filling[i]]) for i in seen)))
-    error = 0.0 if exact else stdev(bits) / math.sqrt(len(bits))
+    # Samples that all agree say little of a rare solution, which might hold any number of bits.
+    floor = math.log2(total) / _UNSEEN_SAMPLES**2 if numbered else 0
+    error = 0.0 if exact else max(floor, stdev(bits) / math.sqrt(len(bits)))
     return Unseen(fmean(bits), error, min(1.0, fmean(bits) / math.log2(max(total, 2))))

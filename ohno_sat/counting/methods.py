@@ -1,11 +1,13 @@
 """Choose a counting method, and report only what it proved."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
+from typing import Any
 
 from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, InputError, at_least, one_of
@@ -15,16 +17,18 @@ from ohno_sat.base.progress import WatchedDeadline
 from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.cnf.complete import complete
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
+from ohno_sat.constraints.planes import filling_of
 from ohno_sat.kernel.solution_sets import Counter
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.model.shortcuts import counter_for, settle
-from ohno_sat.results import AtLeast, Count, Estimate, Exact, Interrupted
+from ohno_sat.results import AtLeast, Count, Exact, Interrupted
 from ohno_sat.solving.compiler import compile_puzzle
 from ohno_sat.solving.enumeration import enumerate_grids
 
 METHODS = ("auto", "blocking", "ganak", "frontier", "approx")
 
 _MIB = 1 << 20
+_FIRST_BOUND_AFTER = 2.0  # seconds
 _FEW = 1000  # solutions that take about as long to list as Ganak takes to start
 _LISTED_BESIDE_GANAK = 300_000
 
@@ -47,8 +51,9 @@ def count(
     """Count the solutions: ``Exact``, ``AtLeast`` if stopped, or with ``approx`` an ``Estimate``.
 
     ``auto`` never estimates. A named method never falls back: it raises ``Declined``.
-    ``memory`` is the frontier's budget in MiB; ``epsilon``, ``delta`` and ``seed`` steer
-    ``approx``. ``jobs`` threads share a hard board. A long count shows its ``progress``, by
+    ``memory`` is the frontier's budget in MiB; ``approx`` works until its interval at confidence
+    ``1 - delta`` is within ``epsilon``, or for ``timeout`` (then 60 s by default).
+    ``jobs`` threads share a hard board. A long count shows its ``progress``, by
     default on a terminal or in a notebook. Ctrl-C raises ``results.Interrupted``, which
     holds the bound reached.
 
@@ -65,14 +70,26 @@ def count(
     if not (epsilon > 0 and 0 < delta < 1):
         raise InputError("epsilon must be above 0, and delta between 0 and 1")
     budget = min(at_least(memory, 1, "memory"), 1 << 40) * _MIB
+    if method == "approx":
+        exactly = partial(
+            _exactly,
+            puzzle,
+            encoding=encoding,
+            solver=check_solver(solver),
+            memory=memory,
+            jobs=jobs,
+        )
+        return _approximately(
+            puzzle, exactly, timeout, progress, budget, Random(seed), epsilon, delta
+        )
     deadline = WatchedDeadline(timeout, progress)
     job = _Job(puzzle, encoding, check_solver(solver), limit, deadline, budget, method)
     job.jobs, deadline.status = at_least(jobs, 1, "jobs"), job.status
     try:
         with job.resources, closing(deadline):
             job.deadline.check()
-            if method == "approx":
-                return job.approx(epsilon, delta, Random(seed))
+            if method != "blocking":
+                deadline.interludes = job.interludes(timeout)
             total = getattr(job, method)()
     except OutOfTime:
         return AtLeast(job.lower_bound, "timeout", job.method)
@@ -81,6 +98,28 @@ def count(
     if limit is not None and total >= limit:
         return AtLeast(limit, "limit", job.method)
     return Exact(total, job.method)
+
+
+def _exactly(puzzle: Puzzle, limit: int | None, seconds: float, **options: Any) -> Count:
+    return count(puzzle, limit=limit, timeout=seconds, progress=False, **options)
+
+
+def _approximately(
+    puzzle: Puzzle, exactly: Any, timeout: float | None, progress: bool | None, *settings: Any
+) -> Count:
+    from ohno_sat.counting.approximation import DEFAULT_SECONDS, Approximation
+
+    seconds = DEFAULT_SECONDS if timeout in (None, math.inf) else timeout
+    with closing(WatchedDeadline(seconds, progress)) as deadline:
+        deadline.status = lambda: (
+            1 - deadline.remaining / seconds,
+            "estimating, of the time allowed",
+        )
+        approximation = Approximation(puzzle, exactly, deadline, *settings)
+        try:
+            return approximation.count()
+        except KeyboardInterrupt:
+            raise Interrupted(AtLeast(approximation.at_least, "interrupt", "approx")) from None
 
 
 @dataclass
@@ -106,6 +145,30 @@ class _Job:
         if found and self.counter:
             found = max(found, self.counter.proved)
         return min(found, self.limit or found)
+
+    def interludes(self, timeout: float | None) -> list[tuple[float, Callable[[], None]]]:
+        """When to prove a bound, in case the count is stopped: early on, and at half time."""
+        early: list[tuple[float, Callable[[], None]]] = [
+            (_FIRST_BOUND_AFTER, partial(self._prove_bound, _FIRST_BOUND_AFTER / 10))
+        ]
+        if timeout is None or timeout == math.inf:
+            return early
+
+        def at_half_time() -> None:
+            is_hopeless = self.status()[0] < 0.1
+            self._prove_bound(min(10, timeout / 3) if is_hopeless else min(0.5, timeout / 15))
+
+        return [*(early if timeout > 4 * _FIRST_BOUND_AFTER else ()), (timeout / 2, at_half_time)]
+
+    def _prove_bound(self, seconds: float) -> None:
+        from ohno_sat.counting.bounds import lower_bound
+
+        if self.limit is None or self.limit > _FEW:
+            witness = self.witness and filling_of(self.puzzle.board, self.witness)
+            seconds = min(seconds, self.deadline.remaining)
+            self.known = max(
+                self.known, lower_bound(self.puzzle, witness or None, seconds, self.memory)
+            )
 
     def status(self) -> tuple[float, str]:
         if self.counter and self.method in ("auto", "frontier"):
@@ -177,7 +240,7 @@ class _Job:
                 if self._list(few):
                     return self.listed
             if total is None or total >= few:
-                self.method, self.known = "frontier", few
+                self.method, self.known = "frontier", max(self.known, few)
                 total = counter.count(self.limit, fallback=self._count_part)
         self.method = "+".join([counter.method, *sorted(self.helpers)])
         return total or 0
@@ -216,21 +279,3 @@ class _Job:
         finally:
             self.known = max(self.known, job.listed)
             self.helpers.add(job.method)
-
-    def approx(self, epsilon: float, delta: float, rng: Random) -> Estimate | Exact:
-        from ohno_sat.counting.approximate import estimate
-        from ohno_sat.counting.dives import dive
-        from ohno_sat.solving.incremental import Incremental
-
-        self._list(2)
-        if (start := self.witness) is None:
-            return Exact(0, "blocking")
-        options = {"encoding": self.encoding, "solver": self.solver}
-        with Incremental(self.puzzle, deadline=self.deadline, **options) as engine:
-
-            def mean_weight(dives: int) -> int:
-                return (
-                    sum(dive(engine, start, rng)[1] for _ in range(dives)) + rng.randrange(dives)
-                ) // dives
-
-            return estimate(mean_weight, 3, 300, epsilon, delta)

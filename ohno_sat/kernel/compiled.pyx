@@ -2,6 +2,7 @@
 """Python's view of the C kernel. ``solution_sets`` describes what it and ``fallback`` offer."""
 
 from array import array
+from contextlib import suppress
 from functools import partial
 from math import prod
 
@@ -14,7 +15,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from ohno_sat.kernel.budget import OverMemory, OverSteps
-from ohno_sat.kernel.solution_sets import Product, Union
+from ohno_sat.kernel.solution_sets import Product, ThinnedRun, Union
 
 include "declarations.pxi"
 include "engine.pxi"
@@ -22,3 +23,4 @@ include "spaces.pxi"
 include "plans.pxi"
 include "branches.pxi"
 include "counter.pxi"
+include "estimates.pxi"

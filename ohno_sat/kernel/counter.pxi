@@ -92,6 +92,29 @@ cdef class Counter:
                 break
         return self.proved
 
+    def uncounted(self, double steps):
+        """Count the parts that fit in so many steps. Returns their product, and the other parts."""
+        self.split()
+        if self.parts is None:
+            return 0, []
+        for part in self.parts:
+            if part not in self.counts:
+                self.steps_left = max(steps, ALWAYS_SWEEP * 10)
+                with suppress(OverSteps, OverMemory):
+                    self.counts[part] = self.solve_whole(part, None).total
+                steps = self.steps_left
+        return prod(self.counts.values()), [part for part in self.parts if part not in self.counts]
+
+    def counted_space(self):
+        """The solutions of all but the parts that ``uncounted`` left."""
+        self.recording, self.cache, self.steps_left = True, {}, INFINITY
+        self.engine.watch.deadline = None  # they were quick to count, and the time is used up
+        try:
+            spaces = [self.solve_whole(part, None) for part in self.parts if part in self.counts]
+        finally:
+            self.recording, self.cache = False, {}
+        return Product(self.engine.decided(), spaces)
+
     def regions(self):
         return [(part.cells, self.counts[part]) for part in self.parts] if self.count() else []
 

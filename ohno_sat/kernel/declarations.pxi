@@ -61,6 +61,15 @@ cdef extern from "c/sweep.h" nogil:
         double steps, peak
     ctypedef struct Program:
         Arena arena
+        int words
+    ctypedef struct Trace:
+        int width
+    ctypedef struct Thinning:
+        int width, exponent
+        uint64_t seed
+        bint as_bound
+        Trace *trace
+        double total
     ctypedef struct CDiagram "Diagram":
         int size, limbs
         size_t bytes
@@ -92,7 +101,11 @@ cdef extern from "c/sweep.h" nogil:
     Status model_of_stars(int, int, const float *, int, int, Model *)
     Status choose_order(Model *, double, int *, Cost *, Stop)
     Status refine_order(Model *, double, int *, Cost *, Stop)
-    Status compile_program(CPart *, int *, Program *, Stop)
+    Status compile_program(CPart *, int *, bint, Program *, Stop)
+    Status guide_program(CPart *, Program *, Stop)
+    Status thinned_sweep(Program *, Thinning *, Stop)
+    int draw_from_trace(CPart *, Program *, int *, Trace *, int, uint64_t, uint8_t *, uint32_t *)
+    void trace_free(Trace *, int)
     Status count_solutions(Program *, Run *)
     Status record_diagram(Program *, Run *, CDiagram *)
     Status diagram_tallies(CDiagram *, uint64_t *, Stop)

@@ -158,6 +158,23 @@ cdef class Part:
     def cells(self):
         return [self.c.origin[i] for i in range(self.c.size)]
 
+    @property
+    def sights(self):
+        """For each number that sees: what it still needs, and its cells, arm by arm and outwards."""
+        cdef Factor *f
+        found = []
+        cdef int k, i
+        for k in range(self.c.factor_count):
+            f = self.c.factors + k
+            if f.kind == SIGHT:
+                found.append((f.data[0], [self.c.origin[f.cells[i]] for i in range(f.size)]))
+        return found
+
+    @property
+    def fillings(self):
+        """A trivial upper bound on its count."""
+        return prod([bit_count(self.c.state[i]) for i in range(self.c.size)])
+
     cdef bint has(self, Kind kind) noexcept:
         return self.c.kinds >> kind & 1
 

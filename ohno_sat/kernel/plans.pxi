@@ -68,7 +68,7 @@ cdef class Plan:
         run.max_steps, run.max_bytes, run.threads, run.stop = max_steps, max_bytes, threads, watch.stop
         run.large_layer = LARGE_LAYER
         with nogil:
-            status = compile_program(self.part.c, order, &program, watch.stop)
+            status = compile_program(self.part.c, order, False, &program, watch.stop)
             if status == DONE:
                 status = record_diagram(&program, run, record) if record else count_solutions(&program, run)
             arena_free(&program.arena)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 Colouring = list[tuple[int, int]]  # cell indices, each with its value's position
 Tallies = dict[tuple[int, int], int]  # by a cell's index and a value's position
@@ -63,6 +63,14 @@ class Union:
                 return case.solution(rank)
             rank -= case.total
         raise IndexError(rank)
+
+
+class ThinnedRun(NamedTuple):
+    """What one thinned sweep found: a total of ``mantissa * 2**exponent``."""
+
+    mantissa: float
+    exponent: int
+    shares: dict[tuple[int, int], float] | None  # by a cell's index and a value's position
 
 
 class Engine(Protocol):

@@ -21,12 +21,11 @@ bool layer_reserve(Layer *l, size_t words) { return grow(l, &l->entries, &l->roo
 
 bool layer_reserve_spare(Layer *l, size_t words) { return grow(l, &l->spare, &l->spare_room, words); }
 
-Status layer_start(Layer *l, const Program *program, int limbs, size_t max_bytes) {
-    *l = (Layer){.count = 1, .limbs = limbs, .max_bytes = max_bytes};
+Status layer_start(Layer *l, const Program *program, size_t max_bytes) {
+    *l = (Layer){.count = 1, .limbs = 1, .max_bytes = max_bytes};
     if (!layer_reserve(l, (size_t)program->words + 1)) return OVER_MEMORY;
     memset(l->entries, 0, 8 * (size_t)program->words);
     l->entries[program->words] = 1;
-    if (!limbs) memcpy(l->entries + program->words, &(double){1}, 8);
     return DONE;
 }
 
@@ -126,7 +125,7 @@ static int relabel_all(const Step *step, int value, int words, uint64_t *states,
 /* Constant arguments let the compiler unroll. */
 INLINE Status advance_as(Layer *l, const Program *program, const Step *step, uint32_t *next, Stop stop,
                          const int words, const int limbs) {
-    const size_t width = (size_t)(words + MAX(limbs, 1));
+    const size_t width = (size_t)(words + limbs);
     size_t count = 0, mask = new_table(l, l->count + l->count / 4, 0, words, width);
     if (!mask) return OVER_MEMORY;
     uint64_t states[BATCH * MAX_WORDS];
@@ -160,15 +159,7 @@ INLINE Status advance_as(Layer *l, const Program *program, const Step *step, uin
                 }
                 table[slot] = (uint32_t)number + 1;
                 count += is_new;
-                uint64_t *sum = out + number * width + words;
-                if (limbs) {
-                    add_limbs(sum, source, limbs);
-                } else {
-                    double weight, more;
-                    memcpy(&weight, sum, 8);
-                    memcpy(&more, source, 8);
-                    memcpy(sum, &(double){weight + more}, 8);
-                }
+                add_limbs(out + number * width + words, source, limbs);
                 if (next) next[(start + sources[k]) * (size_t)step->option_count + (size_t)option] = (uint32_t)number;
             }
         }

@@ -14,7 +14,7 @@ Status take_total(const Layer *l, const Program *program, Run *run) {
 
 Status count_solutions(const Program *program, Run *run) {
     Layer l;
-    Status status = layer_start(&l, program, 1, run->max_bytes);
+    Status status = layer_start(&l, program, run->max_bytes);
     for (double bound = 1, next_poll = POLL_EVERY; !status && run->position < program->size && l.count;) {
         int position = run->position;
         if (run->steps * l.limbs > next_poll) {

@@ -8,7 +8,7 @@ enum { WORTH_POLLING = 4096 };
 
 static Status sweep_forwards(const Program *program, Run *run, Diagram *d) {
     Layer l;
-    Status status = layer_start(&l, program, 1, run->max_bytes);
+    Status status = layer_start(&l, program, run->max_bytes);
     for (double bound = 1; !status && run->position < program->size; run->position++) {
         const Step *step = program->steps + run->position;
         size_t bytes = 4 * (d->width[run->position] = l.count) * (size_t)step->option_count;

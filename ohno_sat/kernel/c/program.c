@@ -24,13 +24,13 @@ typedef struct {
 
 static bool is_at_most_one(const Factor *f) { return f->kind == TALLY && f->data[1] == 1 && !f->data[2]; }
 
-static Field *new_field(Compiler *c, const Factor *f) {
+static Field *new_field(Compiler *c, const Factor *f, bool may_share) {
     int first = c->part->size, last = -1;
     Mask wanted = 0;
     for (int i = 0; i < f->size; i++) {
         int position = c->position[f->cells[i]];
         first = MIN(first, position);
-        if (position > last && f->kind == CLAUSE && f->size == 2) wanted = (Mask)f->data[TALLY_HEAD + i];
+        if (position > last && may_share && f->kind == CLAUSE && f->size == 2) wanted = (Mask)f->data[TALLY_HEAD + i];
         last = MAX(last, position);
     }
     for (Field *known = c->closing[last]; known && wanted; known = known->next_closing)
@@ -110,11 +110,11 @@ static void emit_bit(Compiler *c, const Factor *f, const Field *field) {
 static void emit_automaton(Compiler *c, const Factor *f, const Field *field) {
     for (const Move *move = field->automaton.moves; move < field->automaton.moves + f->size; move++) {
         Step *step = c->program->steps + c->position[f->cells[move->cell]];
-        step->touches[step->touch_count++] = (Touch){field->word, field->shift, BIT(field->bits) - 1, move->next};
+        step->touches[step->touch_count++] = (Touch){field->word, field->shift, BIT(field->bits) - 1, move->next, move->gains};
     }
 }
 
-Status compile_program(const Part *part, const int *order, Program *program, Stop stop) {
+Status compile_program(const Part *part, const int *order, bool guided, Program *program, Stop stop) {
     *program = (Program){.size = part->size, .values = part->values};
     Arena *arena = &program->arena;
     if (setjmp(arena->escape)) return OVER_MEMORY;
@@ -123,6 +123,7 @@ Status compile_program(const Part *part, const int *order, Program *program, Sto
     program->steps = TAKE(arena, Step, part->size);
     for (int i = 0; i < part->size; i++) c.position[order[i]] = i;
     Field **fields = TAKE(arena, Field *, part->factor_count);
+    program->moves = TAKE(arena, Move *, part->factor_count);
     Numbering numbering = {.arena = arena};
     Status status;
     int pieces = 0;
@@ -130,12 +131,16 @@ Status compile_program(const Part *part, const int *order, Program *program, Sto
         const Factor *f = part->factors + i;
         pieces += f->kind == PIECE;
         if (f->kind == PIECE || f->kind == TWINS) continue;
-        fields[i] = new_field(&c, f);
-        if (f->kind == CLAUSE || is_at_most_one(f)) continue;
+        fields[i] = new_field(&c, f, !guided);
+        if (!guided && (f->kind == CLAUSE || is_at_most_one(f))) continue;
         if (f->size > 12 && i % 16 == 15 && stop.poll(stop.context)) return STOPPED;
         if ((status = build_automaton(part, f, c.position, &numbering, &fields[i]->automaton))) return status;
         fields[i]->bits = bits_for(fields[i]->automaton.widest);
-        for (int k = 0; k < f->size; k++) program->steps[c.position[f->cells[k]]].touch_count++;
+        Move *moves = program->moves[i] = fields[i]->automaton.moves;
+        for (int k = 0; k < f->size; k++) {
+            program->steps[c.position[f->cells[k]]].touch_count++;
+            if (guided) moves[k].gains = TAKE(arena, Weights, moves[k].nodes * part->values);
+        }
     }
     if (pieces > MAX_WORDS) return OVER_MEMORY;
     if ((status = place_fields(&c, pieces))) return status;

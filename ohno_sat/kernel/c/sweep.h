@@ -4,6 +4,8 @@
  * advance.c   carries a layer of states across a cell    labels.c   does so for connectivity
  * count.c     exact counts                               blocks.c   crosses several cells at once
  * diagram.c   shares and samples                         paths.c    a diagram's paths with distinct lines
+ * thinning.c  estimates and bounds                       beliefs.c  what guides them
+ * traces.c    estimated shares
  */
 #ifndef OHNO_SWEEP_H
 #define OHNO_SWEEP_H
@@ -11,12 +13,19 @@
 #include "numbering.h"
 #include "part.h"
 
-enum { MAX_WORDS = 24, MAX_SLOTS = 64 };
+enum { MAX_WORDS = 48, MAX_SLOTS = 64 };
+
+/* A weight times its promise: by belief propagation, and by fair draws. */
+enum { GUIDED, UNGUIDED };
+typedef struct {
+    double of[2];
+} Weights;
 
 /* A factor's move at one of its cells: [values * node + value] gives the next node, or -1. */
 typedef struct {
     int cell, nodes; /* the cell's position in the factor */
     int32_t *next;
+    Weights *gains; /* in a guided program: what each move does to the promise */
 } Move;
 
 typedef struct {
@@ -32,6 +41,7 @@ typedef struct {
     int word, shift;
     uint64_t mask;
     const int32_t *next;
+    const Weights *gains;
 } Touch;
 
 /* Region labels at one cell: slots that open before it, that it joins, and that close after it. */
@@ -59,16 +69,18 @@ typedef struct {
 typedef struct {
     Arena arena;
     Step *steps;
+    Move **moves; /* of each factor that has an automaton */
     int size, words, values;
 } Program;
 
-/* Factors of distinct lines are left out. */
-Status compile_program(const Part *, const int *order, Program *, Stop);
+/* Factors of distinct lines are left out. To be `guided`, even a clause gets an automaton. */
+Status compile_program(const Part *, const int *order, bool guided, Program *, Stop);
+Status guide_program(const Part *, Program *, Stop);
 Status place_labels(const Factor *, const int *position, int piece_number, Program *);
 /* DONE, or IMPOSSIBLE if some cells can no longer join the rest, or OVER_MEMORY. */
 Status relabel(const Relabel *, uint64_t *state, int value);
 
-/* An entry is a state followed by its count in `limbs` words, or with no limbs by a double. */
+/* An entry is a state followed by its count in `limbs` words. */
 typedef struct {
     uint64_t *entries, *spare;
     size_t count, room, spare_room; /* rooms are in words */
@@ -79,7 +91,7 @@ typedef struct {
 
 #define NOWHERE UINT32_MAX
 
-Status layer_start(Layer *, const Program *, int limbs, size_t max_bytes);
+Status layer_start(Layer *, const Program *, size_t max_bytes);
 bool layer_reserve(Layer *, size_t words);
 bool layer_reserve_spare(Layer *, size_t words);
 /* Add a limb unless the counts can grow by this factor as they are. `bound` saves looking. */
@@ -122,6 +134,29 @@ void diagram_free(Diagram *);
 /* How many of its paths obey the part's factors of distinct lines, up to `cap`. */
 Status count_distinct_paths(const Diagram *, const Part *, const int *order, uint64_t cap,
                             uint64_t *total, Listing *, Stop);
+
+/* One layer of a thinned sweep: where its states went, and by what their weights were raised. */
+typedef struct {
+    int width;
+    uint32_t *next;
+    float *boosts;
+} Trace;
+
+typedef struct {
+    int width; /* about how many states to keep */
+    uint64_t seed;
+    bool as_bound;
+    Trace *trace; /* if not NULL, room for one more layer than there are cells */
+    /* Results */
+    double total; /* times two to the exponent */
+    int exponent;
+} Thinning;
+
+Status thinned_sweep(const Program *, Thinning *, Stop);
+/* Adds the legal draws to `tallies`, [values * cell + value], and returns their number. */
+int draw_from_trace(const Part *, const Program *, const int *order, Trace *, int draws, uint64_t seed,
+                    uint8_t *scratch, uint32_t *tallies);
+void trace_free(Trace *, int size);
 
 static inline void add_limbs(uint64_t *sum, const uint64_t *term, int limbs) {
     uint64_t carry = 0;
