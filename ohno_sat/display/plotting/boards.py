@@ -1,7 +1,7 @@
 """Draw boards."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,6 +22,7 @@ from ohno_sat.display.scene import (
     PAPER,
     RED,
     Scene,
+    Tile,
     dark_value,
     has_margins,
     scene_of,
@@ -33,7 +34,8 @@ Point = tuple[float, float]  # (row, column), like a cell
 _MARGIN_STEP = 0.72
 _ENTRY = "#0a6aa8"
 _FAINT = "#8a8f96"
-_DISC, _RING, _DOT = (Path.circle(radius=radius) for radius in (0.45, 0.4, 0.07))
+_SOLVED_RED, _SOLVED_BLUE, _SOLVED_SHADE = "#e28595", "#9bdcef", "#70767e"
+_DISC, _RING, _DOT, _GIVEN_DOT = (Path.circle(radius=r) for r in (0.45, 0.4, 0.07, 0.11))
 
 
 def rectangle(width: float, height: float) -> Path:
@@ -123,44 +125,56 @@ def _draw_joins(ax: Axes, height: int, width: int) -> None:
     stamp(ax, arrows, facecolors=INK)
 
 
-def _write_numbers(ax: Axes, scene: Scene) -> None:
-    dark, tiles = dark_value(scene.board), list(zip(scene.tiles, scene.board.cells))
-    write(ax, ((tile.number, cell) for tile, cell in tiles if tile.value != dark), INK)
-    write(ax, ((tile.number, cell) for tile, cell in tiles if tile.value == dark), PAPER)
+def _write_numbers(ax: Axes, scene: Scene, on_dark: Container[Cell]) -> None:
+    tiles = list(zip(scene.tiles, scene.board.cells))
+    write(ax, ((tile.number, cell) for tile, cell in tiles if cell not in on_dark), INK)
+    write(ax, ((tile.number, cell) for tile, cell in tiles if cell in on_dark), PAPER)
 
 
-def _draw_discs(ax: Axes, scene: Scene) -> None:
+def _disc_colour(tile: Tile, red: int) -> str:
+    if tile.value is None:
+        return EMPTY
+    if tile.given:
+        return RED if tile.value == red else BLUE
+    return _SOLVED_RED if tile.value == red else _SOLVED_BLUE
+
+
+def _draw_discs(ax: Axes, scene: Scene, has_grid: bool) -> None:
+    """Among solved discs, which are paler, a given one has an outline."""
     tiles = list(zip(scene.tiles, scene.board.cells))
     red = dark_value(scene.board)
-    fills = [
-        EMPTY if tile.value is None else RED if tile.value == red else BLUE for tile, _ in tiles
-    ]
+    fills = [_disc_colour(tile, red) for tile, _ in tiles]
     stamp(ax, ((_DISC, cell) for _, cell in tiles), facecolors=fills)
     undecided = ((_DISC, cell) for tile, cell in tiles if tile.value is None)
     stamp(ax, undecided, facecolors="none", edgecolors="#a9adb3", linewidths=0.5)  # survives print
+    if has_grid:
+        givens = ((_DISC, cell) for tile, cell in tiles if tile.given)
+        stamp(ax, givens, facecolors="none", edgecolors=INK, linewidths=1.1)
     bars = ((RED_BAR, cell) for tile, cell in tiles if tile.value == red and not tile.number)
     stamp(ax, bars, facecolors=PAPER)
-    _write_numbers(ax, scene)
+    _write_numbers(ax, scene, {cell for tile, cell in tiles if tile.given and tile.value == red})
 
 
 def _draw_shading(ax: Axes, scene: Scene, puzzle: Puzzle) -> None:
-    """While any cell is undecided, the cells known to be unshaded carry a mark."""
+    """Givens are black, solved cells grey. A solved unshaded cell is marked until all are."""
     dark, tiles = dark_value(scene.board), list(zip(scene.tiles, scene.board.cells))
-    square = rectangle(1, 1)
-    stamp(ax, ((square, cell) for tile, cell in tiles if tile.value == dark), facecolors=INK)
-    _write_numbers(ax, scene)
-    if all(tile.value is not None for tile in scene.tiles):
-        return
-    unshaded = [(tile, cell) for tile, cell in tiles if tile.value not in (None, dark)]
-    plain = [cell for tile, cell in unshaded if not tile.number]
-    if has_margins(puzzle):
-        write(ax, (("×", cell) for cell in plain), _FAINT, bold=False)
-    else:
-        stamp(ax, ((_DOT, cell) for cell in plain), facecolors=_FAINT)
-    meaning = puzzle.rules.number_meaning
-    if isinstance(meaning, CellNumber) and meaning.on is None:  # otherwise the number says so
-        rings = ((_RING, cell) for tile, cell in unshaded if tile.number)
-        stamp(ax, rings, facecolors="none", edgecolors=_FAINT, linewidths=0.9)
+    square, meaning = rectangle(1, 1), puzzle.rules.number_meaning
+    _write_numbers(ax, scene, {cell for tile, cell in tiles if tile.value == dark})
+    is_finished = all(tile.value is not None for tile in scene.tiles)
+    for given, shade, mark in ((True, INK, INK), (False, _SOLVED_SHADE, _FAINT)):
+        held = [(tile, at) for tile, at in tiles if tile.value is not None and tile.given == given]
+        stamp(ax, ((square, cell) for tile, cell in held if tile.value == dark), facecolors=shade)
+        if is_finished and not given:
+            continue
+        unshaded = [(tile, cell) for tile, cell in held if tile.value != dark]
+        plain = [cell for tile, cell in unshaded if not tile.number]
+        if has_margins(puzzle):
+            write(ax, (("×", cell) for cell in plain), mark, bold=given)
+        else:
+            stamp(ax, ((_GIVEN_DOT if given else _DOT, cell) for cell in plain), facecolors=mark)
+        if isinstance(meaning, CellNumber) and meaning.on is None:  # otherwise the number says so
+            rings = ((_RING, cell) for tile, cell in unshaded if tile.number)
+            stamp(ax, rings, facecolors="none", edgecolors=mark, linewidths=0.9)
 
 
 def _draw_symbols(ax: Axes, scene: Scene, has_grid: bool) -> None:
@@ -207,6 +221,8 @@ def plot(
 ) -> Axes:
     """Draw a puzzle, filled in with ``solution`` if given, with a frame on ``marked`` cells.
 
+    Givens are drawn stronger than the cells that ``solution`` fills.
+
     >>> from ohno_sat import parse
     >>> plot(parse(".1."), [[0, 1, 1]], title="solved").get_title()
     'solved'
@@ -217,7 +233,7 @@ def plot(
     scene = scene_of(puzzle, solution)
     frame(ax, scene, title)
     if scene.board.look == "discs":
-        _draw_discs(ax, scene)
+        _draw_discs(ax, scene, solution is not None)
     else:
         if scene.board.look == "shading":
             _draw_shading(ax, scene, puzzle)
