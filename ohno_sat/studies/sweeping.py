@@ -30,6 +30,7 @@ def sweep(
     trials: int = 200,
     seed: int = 0,
     sampler: Any = None,
+    density: Any = None,
     red_density: Any = None,
     policy: Any = "all",
     encoding: Any = None,
@@ -41,9 +42,10 @@ def sweep(
 ) -> pd.DataFrame:
     """The share of random puzzles that are unique, for each number of clues.
 
-    ``rules``, ``shape``, ``sampler``, ``red_density``, ``policy``, ``encoding`` and ``solver``
+    ``rules``, ``shape``, ``sampler``, ``density``, ``policy``, ``encoding`` and ``solver``
     each take one value or a list; lists are crossed. ``timeout`` is per trial. With ``out``,
-    ``uniqueness.csv`` and ``uniqueness.png`` are written to that folder.
+    ``uniqueness.csv`` and ``uniqueness.png`` are written to that folder. ``red_density`` is
+    another name for ``density``, and the name of its column.
 
     >>> curve = sweep("ohno", "3x3", trials=20)
     >>> curve.share.iloc[[0, -1]].tolist()
@@ -53,6 +55,7 @@ def sweep(
         rules=rules,
         shape=shape,
         sampler=sampler,
+        density=density,
         red_density=red_density,
         policy=policy,
         encoding=encoding,
@@ -76,6 +79,7 @@ def sweep_counts(
     points: int = 21,
     method: str = "auto",
     sampler: Any = None,
+    density: Any = None,
     red_density: Any = None,
     policy: Any = "all",
     timeout: float | None = 10,
@@ -92,7 +96,12 @@ def sweep_counts(
     ['1', '250']
     """
     settings = cross(
-        rules=rules, shape=shape, sampler=sampler, red_density=red_density, policy=policy
+        rules=rules,
+        shape=shape,
+        sampler=sampler,
+        density=density,
+        red_density=red_density,
+        policy=policy,
     )
     at_least(points, 2, "points")
     measures.check_option("method", method)

@@ -21,6 +21,7 @@ from ohno_sat.model.puzzle import Puzzle
 
 TRIAL_VERSION = 1  # raise it when a seed comes to mean other trials, so that runs never mix
 AXES = ("rules", "shape", "sampler", "red_density", "policy", "encoding", "solver", "grid_rules")
+DENSITY_NAMES = ("density", "red_density")  # one axis; tables and stored runs use the second
 _LEAST_SECONDS_TO_DRAW = 10  # a short timeout limits the measure, and not which grids appear
 
 
@@ -66,13 +67,16 @@ def cross(folder: Path = Path(), /, **axes: Any) -> list[Setting]:
             raise InputError(f"{axis}: the list is empty")
         return listed
 
-    lists = {axis: values(axis) for axis in AXES}
+    named = [name for name in DENSITY_NAMES if axes.get(name) is not None] or ["density"]
+    if len(named) > 1:
+        raise InputError("density and red_density name the same axis; give only one")
+    lists = {axis: values(axis) for axis in AXES} | {"red_density": values(named[0])}
     if math.prod(map(len, lists.values())) > MAX_SETTINGS:
         raise InputError(f"the axes cross to more than the limit of {MAX_SETTINGS:,} settings")
     lists["rules"] = [family_in(folder, spec) for spec in lists["rules"]]
     lists["grid_rules"] = [None if s is None else family_in(folder, s) for s in lists["grid_rules"]]
     points = product(*lists.values())
-    settings = list(dict.fromkeys(_setting(**dict(zip(AXES, point))) for point in points))
+    settings = list(dict.fromkeys(_setting(named[0], **dict(zip(AXES, point))) for point in points))
     rules_by_name(settings)
     return settings
 
@@ -98,7 +102,7 @@ def _renumbering(grid_rules: Family, rules: Family, shape: Shape) -> dict[int, i
     raise InputError(f"grids of {grid_rules} cannot serve for {rules}, which lacks their values")
 
 
-def _setting(**point: Any) -> Setting:
+def _setting(density_name: str, **point: Any) -> Setting:
     rules, grid_rules, density = point["rules"], point["grid_rules"], point["red_density"]
     rules.board(shape := as_shape(point["shape"]))
     if grid_rules is not None:
@@ -108,12 +112,12 @@ def _setting(**point: Any) -> Setting:
         sampler = "scatter"
     sampler = sampler_name(drawing, sampler, shape)
     if density is not None and sampler != "scatter":
-        raise InputError(f"red_density applies to the scatter sampler, not to {sampler}")
+        raise InputError(f"{density_name} applies to the scatter sampler, not to {sampler}")
     return Setting(
         rules,
         shape,
         sampler,
-        None if density is None else share(density, "red_density"),
+        None if density is None else share(density, density_name),
         one_of(point["policy"] or "all", ["all", *rules.policies], f"{rules} policy"),
         None if point["encoding"] is None else one_of(point["encoding"], ENCODINGS, "encoding"),
         None if point["solver"] is None else check_solver(point["solver"]),

@@ -48,7 +48,7 @@ def run(
 
     >>> def reds(trial):
     ...     return {"reds": sum(row.count(0) for row in trial.grid)}
-    >>> spec = {"rules": "ohno-no_lone_blue", "shape": "4x4", "red_density": 0.25, "measure": reds}
+    >>> spec = {"rules": "ohno-no_lone_blue", "shape": "4x4", "density": 0.25, "measure": reds}
     >>> run(spec, trials=2, jobs=1).reds.tolist()
     [4, 4]
     """

@@ -19,10 +19,11 @@ from ohno_sat.formats.source import Source, decoded
 from ohno_sat.studies.measures import MEASURES, check_option
 from ohno_sat.studies.runs.own_code import fingerprint, load_function
 from ohno_sat.studies.series import Series
-from ohno_sat.studies.trials import AXES, cross, rules_by_name
+from ohno_sat.studies.trials import AXES, DENSITY_NAMES, cross, rules_by_name
 
 _DEFAULTS = {"rules": "ohno", "shape": "6x6", "measure": "threshold", "trials": 100}
-_BLOCK_KEYS = (*AXES, "measure", "trials", "timeout")
+_AXIS_KEYS = (*AXES, "density")
+_BLOCK_KEYS = (*_AXIS_KEYS, "measure", "trials", "timeout")
 _KEYS = (*_BLOCK_KEYS, "title", "seed", "block")
 
 
@@ -109,7 +110,10 @@ def _experiment(stated: Mapping[str, Any], folder: Path, trials: int | None) -> 
         try:
             for key in block:
                 one_of(key, _BLOCK_KEYS, "key")
-            given = {**_DEFAULTS, **stated, **block}
+            given = {**_DEFAULTS, **stated}
+            if any(name in block for name in DENSITY_NAMES):
+                given |= dict.fromkeys(DENSITY_NAMES)  # either name overrides the other
+            given |= block
             each = at_least(given["trials"] if trials is None else trials, 1, "trials")
             if each > MAX_TRIALS:
                 raise InputError(f"trials exceeds the limit of {MAX_TRIALS:,}")
@@ -129,7 +133,7 @@ def _series(given: Mapping[str, Any], folder: Path) -> Iterator[Series]:
         timeout = float(timeout) if timeout < math.inf else None
     if not (entries := entries if isinstance(entries, list | tuple) else [entries]):
         raise InputError("measure: the list is empty")
-    settings = cross(folder, **{axis: given.get(axis) for axis in AXES})
+    settings = cross(folder, **{axis: given.get(axis) for axis in _AXIS_KEYS})
     for name, function, options in (_measure(entry, folder) for entry in entries):
         for setting in settings:
             used = filter(None, (setting.rules, setting.grid_rules))
