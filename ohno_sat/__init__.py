@@ -36,9 +36,12 @@ if TYPE_CHECKING:
     from ohno_sat.solving.conflicts import conflict
     from ohno_sat.solving.enumeration import solutions
     from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.encoding_check import check_encoding
     from ohno_sat.studies.plots import plot_counts, plot_uniqueness
     from ohno_sat.studies.runs.runner import run
     from ohno_sat.studies.runs.table import load_results
+    from ohno_sat.studies.scaling import predict_half_point
+    from ohno_sat.studies.summaries import half_point, paired_differences
     from ohno_sat.studies.sweeping import sweep, sweep_counts
 
 _HOMES = {
@@ -49,6 +52,7 @@ _HOMES = {
     "solving.enumeration": "solutions",
     "counting.methods": "count",
     "studies.curves": "uniqueness_curve",
+    "studies.encoding_check": "check_encoding",
     "base.errors": "Assumption Declined",
     "display.exporting": "export",
     "families": "family",
@@ -69,6 +73,8 @@ _HOMES = {
     "studies.runs.runner": "run",
     "studies.runs.table": "load_results",
     "counting.sampling": "sample",
+    "studies.scaling": "predict_half_point",
+    "studies.summaries": "half_point paired_differences",
     "studies.sweeping": "sweep sweep_counts",
     "display.widget": "edit play",
 }

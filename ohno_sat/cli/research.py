@@ -3,25 +3,42 @@
 from __future__ import annotations
 
 import json
+import math
 from argparse import Namespace
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ohno_sat.base.errors import require
+from ohno_sat.base.grid import as_shape
 from ohno_sat.cli.answering import complain, printable, refuse_overwrite
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ohno_sat.studies.runs.table import Table
+
+_CAVEATS = {
+    "law": "by the law of local patches",
+    "trend": "a rough extrapolation, as the curves do not confirm the law of local patches",
+    "one size": "a rough guess, as one size cannot test the law of local patches",
+    "none": "too few trials became unique",
+}
 
 
 def sweep(options: Namespace) -> int:
     from ohno_sat.studies import measures
     from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.scaling import predict_half_point
     from ohno_sat.studies.sweeping import measure_all, save_curve
     from ohno_sat.studies.trials import AXES, cross
 
-    axes = {axis: getattr(options, axis, None) for axis in AXES}
+    axes = {axis: getattr(options, axis, None) for axis in (*AXES, "density")}
     settings = cross(**axes | {"rules": options.rules or "ohno", "shape": options.shape or "6x6"})
+    predicted = list(dict.fromkeys(map(as_shape, options.predict or [])))
+    for setting, shape in product(settings, predicted):
+        setting.rules.board(shape)  # refuses a shape that the rules do not have
     out = options.out or (None if options.json else "out/sweep")
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)
@@ -36,25 +53,70 @@ def sweep(options: Namespace) -> int:
     )
     for position, setting in enumerate(settings):
         trials = rows.iloc[position * options.trials : (position + 1) * options.trials]
-        curve, undecided = uniqueness_curve(trials), int(trials["timed_out"].sum())
-        labels = {axis: value for axis, value in setting.labels().items() if value is not None}
-        name = " ".join(map(str, labels.values()))
-        if options.json:
-            fields = {"id": name, **labels, "shape": setting.shape, "seed": options.seed}
-            fields |= {"trials": options.trials, "undecided": undecided}
-            print(json.dumps(fields | {"unique_by_clues": curve["share"].tolist()}))
-            continue
-        half = curve[curve["share"] >= 0.5].head(1)
-        reached = [
-            f"half are unique from {row.clues} clues (ratio {row.ratio:.2f})"
-            for row in half.itertuples()
-        ]
-        summary = reached[0] if reached else "fewer than half are proved unique with every clue"
-        print(f"{name}: {summary}; {options.trials} trials, {undecided} undecided")
+        _report_measured(setting.labels(), trials, options)
+    if predicted:
+        for prediction in predict_half_point(rows, predicted).to_dict("records"):
+            _report_predicted(prediction, options)
     if out is not None:
         save_curve(uniqueness_curve(rows), out)
         complain(f"wrote {Path(out, 'uniqueness.csv')} and {Path(out, 'uniqueness.png')}")
     return 0
+
+
+def _record(row: Mapping[str, Any], seed: int) -> dict[str, Any]:
+    """The keys that name a setting."""
+    import pandas as pd
+
+    from ohno_sat.studies.trials import AXES
+
+    labels = {axis: row[axis] for axis in AXES if pd.notna(row[axis])}
+    name = " ".join(map(str, labels.values()))
+    if "red_density" in labels:
+        labels["density"] = labels["red_density"]
+    return {"id": name, **labels, "shape": as_shape(row["shape"]), "seed": seed}
+
+
+def _estimate(*values: float) -> dict[str, float | None]:
+    """JSON has no infinity, so a point that is never reached is null."""
+    finite = [value if math.isfinite(value) else None for value in values]
+    return dict(zip(("ratio", "low", "high"), finite))
+
+
+def _in_words(ratio: float, low: float, high: float) -> str:
+    ends = f"{low:.3f} to {high:.3f}" if math.isfinite(high) else f"{low:.3f} or more"
+    return f"ratio {ratio:.3f}, 95% interval {ends}"
+
+
+def _report_measured(labels: Mapping[str, Any], trials: pd.DataFrame, options: Namespace) -> None:
+    from ohno_sat.studies.curves import uniqueness_curve
+    from ohno_sat.studies.summaries import half_point
+
+    curve, undecided = uniqueness_curve(trials), int(trials["timed_out"].sum())
+    (found,), record = half_point(curve).to_dict("records"), _record(labels, options.seed)
+    point = found["ratio"], found["low"], found["high"]
+    if options.json:
+        record |= {"trials": options.trials, "undecided": undecided}
+        record["half_point"] = _estimate(*point)
+        record["width"] = _estimate(found["width"], found["width_low"], found["width_high"])
+        print(json.dumps(record | {"unique_by_clues": curve["share"].tolist()}))
+        return
+    summary = "fewer than half are proved unique with every clue"
+    if math.isfinite(found["ratio"]):
+        clues = round(found["ratio"] * found["sites"])
+        summary = f"half are unique from {clues} clues ({_in_words(*point)})"
+    print(f"{printable(record['id'])}: {summary}; {options.trials} trials, {undecided} undecided")
+
+
+def _report_predicted(found: Mapping[str, Any], options: Namespace) -> None:
+    record, point = _record(found, options.seed), (found["ratio"], found["low"], found["high"])
+    if options.json:
+        record |= {"id": f"{record['id']} predicted", "predicted": True, "fit": found["fit"]}
+        print(json.dumps(record | {"half_point": _estimate(*point)}))
+        return
+    summary = "no prediction"
+    if found["fit"] != "none":
+        summary = f"predicted 50% point at {_in_words(*point)}"
+    print(f"{printable(record['id'])}: {summary}; from {found['from']}; {_CAVEATS[found['fit']]}")
 
 
 def run(options: Namespace) -> int:

@@ -10,7 +10,7 @@ from ohno_sat.studies.trials import AXES
 if TYPE_CHECKING:
     import pandas as pd
 
-_Z95 = 1.959964
+Z95 = 1.959964
 
 
 def wilson(successes: Any, trials: int) -> tuple[Any, Any]:
@@ -19,9 +19,22 @@ def wilson(successes: Any, trials: int) -> tuple[Any, Any]:
     >>> [round(bound, 3) for bound in wilson(50, 100)]
     [0.404, 0.596]
     """
-    centre = successes + _Z95**2 / 2
-    half = _Z95 * (successes * (trials - successes) / trials + _Z95**2 / 4) ** 0.5
-    return (centre - half) / (trials + _Z95**2), (centre + half) / (trials + _Z95**2)
+    centre = successes + Z95**2 / 2
+    half = Z95 * (successes * (trials - successes) / trials + Z95**2 / 4) ** 0.5
+    return (centre - half) / (trials + Z95**2), (centre + half) / (trials + Z95**2)
+
+
+def threshold_rows(trials: pd.DataFrame) -> pd.DataFrame:
+    given = trials.reindex(columns=["measure", "offered", "ambiguous_through", "unique_from"])
+    chosen = given["ambiguous_through"].notna() | (given["measure"] == "threshold")
+    if not chosen.any():
+        raise InputError("these rows do not hold the threshold measure")
+    # A trial that was stopped before its measure began is undecided throughout.
+    return trials.assign(
+        offered=given["offered"].astype(float).fillna(trials["sites"]),
+        ambiguous_through=given["ambiguous_through"].astype(float).fillna(-1),
+        unique_from=given["unique_from"],
+    )[chosen]
 
 
 def uniqueness_curve(trials: pd.DataFrame) -> pd.DataFrame:
@@ -38,16 +51,7 @@ def uniqueness_curve(trials: pd.DataFrame) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 
-    given = trials.reindex(columns=["measure", "offered", "ambiguous_through", "unique_from"])
-    chosen = given["ambiguous_through"].notna() | (given["measure"] == "threshold")
-    if not chosen.any():
-        raise InputError("these rows do not hold the threshold measure")
-    # A trial that was stopped before its measure began is undecided throughout.
-    measured = trials.assign(
-        offered=given["offered"].astype(float).fillna(trials["sites"]),
-        ambiguous_through=given["ambiguous_through"].astype(float).fillna(-1),
-        unique_from=given["unique_from"],
-    )[chosen]
+    measured = threshold_rows(trials)
     axes = [axis for axis in AXES if axis in trials]
     curves = []
     for _, rows in measured.groupby(axes, dropna=False, sort=False) if axes else [((), measured)]:
