@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ohno_sat.formats.pack import Pack
     from ohno_sat.formats.reading import load, load_all, parse
     from ohno_sat.formats.writing import dump
+    from ohno_sat.generation.fewest import fewest_clues
     from ohno_sat.generation.generator import generate
     from ohno_sat.generation.setter import minimise, rank_clues, repair
     from ohno_sat.hints.grading import grade
@@ -59,6 +60,7 @@ _HOMES = {
     "formats.pack": "Pack",
     "formats.reading": "load load_all parse",
     "formats.writing": "dump",
+    "generation.fewest": "fewest_clues",
     "generation.generator": "generate",
     "generation.setter": "minimise rank_clues repair",
     "hints.grading": "grade",

@@ -1,0 +1,82 @@
+"""The fewest clues of any unique puzzle on a board, over all its grids."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from ohno_sat.base.deadline import Deadline, OutOfTime
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Clue, Grid, Shape, shape_text
+from ohno_sat.counting.grid_samplers import no_grid
+from ohno_sat.families import family
+from ohno_sat.generation.annealing import Annealer
+from ohno_sat.generation.refuting import Refuter
+from ohno_sat.model.family import Family
+from ohno_sat.model.puzzle import Puzzle
+
+_MOVES_A_PROOF_STEP = 8
+
+
+@dataclass(frozen=True)
+class FewestClues:
+    """No unique puzzle has fewer than ``lower`` clues; ``puzzle`` is the best that was found."""
+
+    lower: int
+    puzzle: Puzzle | None
+
+    @property
+    def upper(self) -> int | None:
+        return None if self.puzzle is None else len(self.puzzle.clues)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+    def __str__(self) -> str:
+        if self.is_exact:
+            return f"exactly {self.lower} clue{'' if self.lower == 1 else 's'}"
+        if self.puzzle is None:
+            return f"at least {self.lower} clues (stopped before any unique puzzle was found)"
+        return f"from {self.lower} to {self.upper} clues (stopped by timeout)"
+
+
+def fewest_clues(
+    rules: str | Family,
+    shape: Shape | int | str,
+    *,
+    numbers_only: bool = False,
+    timeout: float | None = 60,
+    seed: int | str = 0,
+) -> FewestClues:
+    """Bound the clues of the sparsest unique puzzle, until the bounds meet or time runs out.
+
+    The clues are those that a grid offers, as in a sweep; with ``numbers_only``, just its
+    numbers. Both bounds come from the search itself. Rules with no unique puzzle, or no grid,
+    raise ``ValueError`` once that is proved.
+
+    >>> print(fewest_clues("ohno", "3x3"))
+    exactly 2 clues
+    """
+    empty, deadline = Puzzle(family(rules), shape), Deadline(timeout)
+
+    def offer(grid: Grid) -> list[Clue]:
+        return [clue for clue in empty.rules.clues_of(grid) if clue.numbers or not numbers_only]
+
+    annealer = Annealer(empty, offer, Random(f"fewest/{seed}"), deadline)
+    lower = 0
+    with suppress(OutOfTime), Refuter(empty, offer, deadline) as refuter:
+        if refuter.solve() is None:
+            raise no_grid(empty.rules, empty.shape)
+        while not (found := FewestClues(lower, annealer.best)).is_exact:
+            # Once the bounds are adjacent, the refuter itself looks for the better puzzle.
+            for _ in range(1 if found.upper == lower + 1 else _MOVES_A_PROOF_STEP):
+                annealer.step()
+            refuter.step()
+            lower = refuter.lower
+            if refuter.witness is not None:
+                return FewestClues(lower, refuter.witness)
+            if refuter.is_done:
+                kind = "numbers" if numbers_only else "clues"
+                board = f"{shape_text(empty.shape)} grid of {empty.rules}"
+                raise InputError(f"no {board} is fixed by its {kind}, even by all of them")
+    return FewestClues(lower, annealer.best)
