@@ -7,7 +7,7 @@ from random import Random
 from oracle import projected_models
 
 import ohno_sat as oh
-from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.encodings import ENCODINGS
 from ohno_sat.solving.incremental import Incremental
 
 MOST_LISTED = 300  # solutions that are listed under every encoding, and not under just one

@@ -9,7 +9,7 @@ import pytest
 from custom import RedCorner, ThreeColours
 
 import ohno_sat as oh
-from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.encodings import ENCODINGS
 from ohno_sat.constraints.combining import line_diagram, line_rules
 from ohno_sat.constraints.conditions.diagram import Follows
 from ohno_sat.constraints.conditions.run_placements import forced_in_line as nonogram_line

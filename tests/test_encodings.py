@@ -6,7 +6,7 @@ from oracle import projected_models
 
 from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
 from ohno_sat.cnf import connectivity
-from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.encodings import ENCODINGS
 from ohno_sat.cnf.solvers import SOLVERS
 from ohno_sat.solving.incremental import Incremental
 
@@ -33,7 +33,7 @@ def test_every_encoding_yields_each_legal_grid_once(spec):
 @pytest.mark.parametrize("spec", oracle.OHNO_SPECS)
 @pytest.mark.parametrize("simplify", [True, False])
 def test_exported_dimacs_projects_to_the_legal_grids(spec, simplify):
-    for (puzzle, legal), encoding in zip(cases(spec, 7), ENCODINGS):
+    for (puzzle, legal), encoding in zip(cases(spec, len(ENCODINGS)), ENCODINGS):
         dimacs = to_cnf(puzzle, encoding=encoding, simplify=simplify).dimacs()
         assert projected_models(dimacs, puzzle.shape) == legal
 

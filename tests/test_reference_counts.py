@@ -2,7 +2,7 @@ import pytest
 from reference import RULES, needs_data, puzzle_of, reference
 
 from ohno_sat import Puzzle, count, family, kernel, load, solutions
-from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.encodings import ENCODINGS
 from ohno_sat.results import Exact, Verdict
 
 NEIGHBOURS = ("canal", "cave", "minesweeper", "mosaic")

@@ -3,14 +3,16 @@
 import argparse
 import math
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ohno_sat.base.errors import InputError, one_of
 from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, ENCODINGS, Encoding
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, SOLVERS, check_solver
 from ohno_sat.families import PRESETS, Spec, family
 from ohno_sat.formats.reading import FORMATS
+from ohno_sat.studies.own_encodings import encoding_in
 
 Flag = tuple[str, dict[str, Any]]
 
@@ -64,6 +66,10 @@ def _rules(text: str) -> Spec:
     return text if rules.definition is None else rules
 
 
+def _encoding(text: str) -> Encoding:
+    return encoding_in(Path(), text if ":" in text else text.lower())
+
+
 RULES_HELP = (
     f"a preset ({', '.join(PRESETS)}) or a rule file, then any switches: "
     "ohno+reds_apart, mine.toml-no_pools"
@@ -79,7 +85,13 @@ FILES = flag(
 JSON = switch("--json", "print one JSON object a line")
 OUT = flag("--out", "write here, not to standard output", metavar="FILE")
 INPUT = (FILES, RULES, FORMAT)
-ENCODING = choice("--encoding", "cardinality encoding", ENCODINGS, default=DEFAULT_ENCODING)
+ENCODING = flag(
+    "--encoding",
+    f"cardinality encoding: {', '.join(ENCODINGS)}, or your function as FILE.py:NAME",
+    type=_checked(_encoding),
+    default=DEFAULT_ENCODING,
+    metavar="NAME",
+)
 SOLVER = flag(
     "--solver",
     f"SAT solver: {', '.join(SOLVERS)}",

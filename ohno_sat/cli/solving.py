@@ -1,11 +1,14 @@
 """count, solve, check and cnf."""
 
 import math
+import os
+import re
 import time
 from argparse import Namespace
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import ohno_sat
@@ -22,6 +25,7 @@ from ohno_sat.cli.answering import (
     show,
 )
 from ohno_sat.cli.converting import emit
+from ohno_sat.cnf.encodings import encoding_name
 from ohno_sat.formats import native
 from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Record, Source, decoded
@@ -165,13 +169,62 @@ def check(options: Namespace) -> int:
 
 
 def cnf(options: Namespace) -> int:
+    """One puzzle goes to standard output or a file, and a collection to a folder."""
     refuse_overwrite(options.out, options.files)
+    if options.json and options.out is None:
+        raise InputError("with --json the formulas need a place; add --out DIR")
     found = read_all(options)
-    record = next(found)
-    puzzle = record.unwrap()
-    if (second := next(found, None)) is not None:
-        raise InputError(f"{second.id}: a DIMACS file holds one puzzle, and this is a second")
-    formula = ohno_sat.to_cnf(puzzle, encoding=options.encoding, simplify=not options.no_simplify)
-    lines = formula.dimacs_lines(f"{record.id}: rules {puzzle.rules}, encoding {options.encoding}")
-    emit((line.encode() for line in lines), options.out)
+    first = list(islice(found, 2))
+    if _names_folder(options, first):
+        if os.path.exists(options.out) and not os.path.isdir(options.out):
+            raise InputError(f"{options.out}: this is a file, and a collection needs a folder")
+        return answer_records(options, partial(_cnf_in_folder, set()), chain(first, found), 1)
+    if len(first) > 1:
+        first[0].unwrap()
+        raise InputError(
+            f"{first[1].id}: a DIMACS file holds one puzzle, and this is a second; "
+            "name a folder with --out DIR"
+        )
+    if options.json:
+        return answer_records(options, partial(_write_cnf, options.out), first, 1)
+    _write_cnf(options.out, options, first[0])
     return 0
+
+
+def _names_folder(options: Namespace, first: list[Record]) -> bool:
+    if options.out is None:
+        return False
+    out = Path(options.out)
+    if out.is_dir() or options.out.endswith(("/", os.sep)):
+        return True
+    if out.suffix.lower() in (".cnf", ".dimacs"):
+        return False
+    name = options.files[0].lower()
+    is_collection = name.endswith(".jsonl") or (name == "-" and first[0].named)
+    return len(first) > 1 or (is_collection and not out.suffix and not out.exists())
+
+
+def file_stem(record: Record, used: set[str]) -> str:
+    """A safe name from the record's id, unlike those ``used`` even where case is ignored."""
+    text = str(record.id) if record.named else re.split(r"[/\\]", str(record.id))[-1]
+    name = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:80] or "puzzle"
+    if name.lower() in used:
+        name = f"{stem}.{len(used) + 1}"
+    used.add(name.lower())
+    return name
+
+
+def _cnf_in_folder(used: set[str], options: Namespace, record: Record) -> Answer:
+    path = str(Path(options.out, f"{file_stem(record, used)}.cnf"))
+    refuse_overwrite(path, options.files)
+    return _write_cnf(path, options, record)
+
+
+def _write_cnf(path: str | None, options: Namespace, record: Record) -> Answer:
+    puzzle, name = record.unwrap(), encoding_name(options.encoding)
+    formula = ohno_sat.to_cnf(puzzle, encoding=options.encoding, simplify=not options.no_simplify)
+    lines = formula.dimacs_lines(f"{record.id}: rules {puzzle.rules}, encoding {name}")
+    emit((line.encode() for line in lines), path)
+    variables, clauses = formula.variables, len(formula.clauses)
+    fields = {"path": path, "variables": variables, "clauses": clauses}
+    return Answer(fields, f"{path}, {variables} variables, {clauses} clauses")

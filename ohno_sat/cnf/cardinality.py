@@ -1,30 +1,22 @@
 """Encodings of "these add up to n".
 
-``unary`` is ours; the others are PySAT's: the sequential counter (Sinz 2005), sorting network
-(Batcher 1968), cardinality network (Asín et al. 2009), totalizer (Bailleux and Boufkhad 2003),
-modulo totalizer (Ogawa et al. 2013) and k-modulo totalizer (Morgado et al. 2014).
+``unary`` and ``diagram`` are ours; the others are PySAT's: the sequential counter (Sinz 2005),
+sorting network (Batcher 1968), cardinality network (Asín et al. 2009), totalizer (Bailleux and
+Boufkhad 2003), modulo totalizer (Ogawa et al. 2013) and k-modulo totalizer (Morgado et al. 2014).
 """
 
 from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, ENCODINGS, PYSAT_ENCODINGS, call_own  # noqa: F401
+from ohno_sat.cnf.paths import counting_layers, follow
+
 if TYPE_CHECKING:
     from ohno_sat.cnf.formula import Formula
 
 TRUE = 2**31 - 1
 FALSE = -TRUE
-
-DEFAULT_ENCODING = "unary"
-ENCODINGS = (
-    "unary",
-    "seqcounter",
-    "sortnetwrk",
-    "cardnetwrk",
-    "totalizer",
-    "mtotalizer",
-    "kmtotalizer",
-)
 
 
 def sum_is(f: "Formula", numbers: Sequence[Sequence[int]], total: int) -> None:
@@ -36,8 +28,10 @@ def sum_is(f: "Formula", numbers: Sequence[Sequence[int]], total: int) -> None:
     elif total in (0, len(literals)):
         for literal in dict.fromkeys(literals):
             f.add([literal if total else -literal])
-    elif f.encoding != "unary":
+    elif f.encoding in PYSAT_ENCODINGS:
         _by_pysat(f, "equals", literals, total)
+    elif f.encoding != "unary":
+        _both_bounds(f, literals, total, total)
     elif total == 1 and all(len(term) <= 1 for term in terms) and len(literals) <= 25:
         exactly_one(f, literals)
     else:
@@ -52,9 +46,20 @@ def between(f: "Formula", literals: Sequence[int], least: int, most: int) -> Non
         f.add([])
     elif least == most:
         f.exactly(free, least)
-    else:
+    elif f.encoding == "unary" or f.encoding in PYSAT_ENCODINGS:
         _at_most(f, free, most)
         _at_most(f, [-literal for literal in free], len(free) - least)
+    elif least > 0 or most < len(free):
+        _both_bounds(f, free, least, most)
+
+
+def _both_bounds(f: "Formula", literals: list[int], least: int, most: int) -> None:
+    """By a user's function or by the diagram, which take the two bounds at once."""
+    if callable(f.encoding):
+        call_own(f, f.encoding, literals, least, most)
+    else:
+        choices = [(-literal, literal) for literal in literals]
+        follow(f, counting_layers(len(literals), least, most), choices)
 
 
 def _at_most(f: "Formula", literals: list[int], most: int) -> None:
@@ -83,7 +88,7 @@ def _by_pysat(f: "Formula", relation: str, literals: list[int], total: int) -> N
     from pysat.card import CardEnc, EncType
 
     encoded = getattr(CardEnc, relation)(
-        literals, total, top_id=f.variables, encoding=getattr(EncType, f.encoding)
+        literals, total, top_id=f.variables, encoding=getattr(EncType, str(f.encoding))
     )
     f.variables = max(f.variables, encoded.nv)
     for clause in encoded.clauses:

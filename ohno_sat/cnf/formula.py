@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from functools import reduce
 
 from ohno_sat.base.deadline import NEVER, Deadline
-from ohno_sat.base.errors import Declined, one_of
+from ohno_sat.base.errors import Declined
 from ohno_sat.base.grid import Board, Cell, Grid, rows_of
 from ohno_sat.base.limits import MAX_CLAUSES
 from ohno_sat.cnf import cardinality
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS, FALSE, TRUE
+from ohno_sat.cnf.cardinality import FALSE, TRUE
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding, valid_encoding
 
 _CHECK_EVERY = 20_000
 
@@ -34,12 +35,12 @@ class Formula:
         self,
         board: Board,
         *,
-        encoding: str = DEFAULT_ENCODING,
+        encoding: Encoding = DEFAULT_ENCODING,
         known: Mapping[Cell, int] | None = None,
         deadline: Deadline = NEVER,
     ) -> None:
         self.board = board
-        self.encoding = one_of(encoding, ENCODINGS, "encoding")
+        self.encoding = valid_encoding(encoding)
         self.known = dict(known or {})
         self.deadline = deadline
         self._per_cell = 1 if len(board.values) == 2 else len(board.values)

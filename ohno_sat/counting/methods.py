@@ -1,8 +1,8 @@
 """Choose a counting method, and report only what it proved."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -14,8 +14,8 @@ from ohno_sat.base.errors import Declined, InputError, at_least, one_of
 from ohno_sat.base.grid import Grid, entries, rows_of
 from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
 from ohno_sat.base.progress import WatchedDeadline
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
 from ohno_sat.cnf.complete import complete
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding, valid_encoding
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
 from ohno_sat.constraints.planes import filling_of
 from ohno_sat.kernel.solution_sets import Counter
@@ -39,7 +39,7 @@ def count(
     method: str = "auto",
     limit: int | None = None,
     timeout: float | None = None,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: Encoding = DEFAULT_ENCODING,
     solver: str = DEFAULT_SOLVER,
     memory: int = DEFAULT_MEMORY_MIB,
     epsilon: float = 0.1,
@@ -64,7 +64,7 @@ def count(
     at least 2 solutions (stopped by limit)
     """
     one_of(method, METHODS, "method")
-    one_of(encoding, ENCODINGS, "encoding")
+    valid_encoding(encoding)
     if limit is not None:
         at_least(limit, 1, "limit")
     if not (epsilon > 0 and 0 < delta < 1):
@@ -86,15 +86,17 @@ def count(
     job = _Job(puzzle, encoding, check_solver(solver), limit, deadline, budget, method)
     job.jobs, deadline.status = at_least(jobs, 1, "jobs"), job.status
     try:
-        with job.resources, closing(deadline):
-            job.deadline.check()
-            if method != "blocking":
-                deadline.interludes = job.interludes(timeout)
-            total = getattr(job, method)()
+        deadline.check()
+        if method != "blocking":
+            deadline.interludes = job.interludes(timeout)
+        total = getattr(job, method)()
     except OutOfTime:
         return AtLeast(job.lower_bound, "timeout", job.method)
     except KeyboardInterrupt:
         raise Interrupted(AtLeast(job.lower_bound, "interrupt", job.method)) from None
+    finally:
+        job.close()
+        deadline.close()
     if limit is not None and total >= limit:
         return AtLeast(limit, "limit", job.method)
     return Exact(total, job.method)
@@ -125,7 +127,7 @@ def _approximately(
 @dataclass
 class _Job:
     puzzle: Puzzle
-    encoding: str
+    encoding: Encoding
     solver: str
     limit: int | None
     deadline: Deadline
@@ -137,7 +139,6 @@ class _Job:
     helpers: set[str] = field(default_factory=set)  # the methods that counted some part for it
     witness: Grid | None = None
     counter: Counter | None = None
-    resources: ExitStack = field(default_factory=ExitStack)
 
     @property
     def lower_bound(self) -> int:
@@ -176,9 +177,12 @@ class _Job:
         return 0, f"{self.method}, {self.listed:,} solutions listed"
 
     @cached_property
-    def _grids(self) -> Iterator[Grid]:
-        grids = enumerate_grids(self.puzzle, self.encoding, self.solver, self.deadline, self.limit)
-        return self.resources.enter_context(closing(grids))
+    def _grids(self) -> Generator[Grid, None, None]:
+        return enumerate_grids(self.puzzle, self.encoding, self.solver, self.deadline, self.limit)
+
+    def close(self) -> None:
+        if "_grids" in self.__dict__:
+            self._grids.close()
 
     def _list(self, more: int | None) -> bool:
         """Enumerate up to ``more`` further solutions. True if that was the end of them."""
@@ -274,7 +278,7 @@ class _Job:
         part = self.puzzle.with_values(e for e in entries(self.witness) if e[0] not in free)
         job = _Job(part, self.encoding, self.solver, self.limit, self.deadline, self.memory, "auto")
         try:
-            with job.resources:
+            with closing(job):
                 return job._generic()
         finally:
             self.known = max(self.known, job.listed)

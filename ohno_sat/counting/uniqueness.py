@@ -8,7 +8,7 @@ from typing import Self
 from ohno_sat import kernel
 from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.grid import Clue, Grid
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER
 from ohno_sat.constraints.planes import filling_of, grid_of
 from ohno_sat.kernel.budget import OverSteps
@@ -33,7 +33,7 @@ class Rivals:
         grid: Grid,
         clues: Sequence[Clue],
         *,
-        encoding: str | None = None,
+        encoding: Encoding | None = None,
         solver: str | None = None,
         deadline: Deadline = NEVER,
     ) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ohno_sat.base.deadline import Deadline
+from ohno_sat.base.errors import InputError
 from ohno_sat.base.files import PathLike, replacing
 from ohno_sat.cnf import solvers
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
-from ohno_sat.cnf.complete import complete
+from ohno_sat.cnf.complete import CompleteCnf, complete
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding, encoding_name, valid_encoding
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact, Verdict
 from ohno_sat.solving.compiler import compile_puzzle
@@ -28,7 +29,7 @@ def certify(
     folder: PathLike,
     *,
     name: str = "puzzle",
-    encoding: str = DEFAULT_ENCODING,
+    encoding: Encoding = DEFAULT_ENCODING,
     timeout: float | None = None,
 ) -> Certificate:
     """Write ``name.cnf`` and ``name.drat``, which prove that no other solution exists.
@@ -43,6 +44,7 @@ def certify(
     'puzzle.drat'
     """
     deadline = Deadline(timeout)
+    valid_encoding(encoding)
     found = list(solutions(puzzle, limit=2, timeout=timeout))
     if len(found) == 2:
         return Certificate(Verdict.MULTIPLE)
@@ -50,15 +52,27 @@ def certify(
     cnf, comments = complete(f), [f"rules {puzzle.rules}"]
     for grid in found:
         other = [-f.variable((r, c), grid[r][c]) for r, c in puzzle.board.cells]
+        if callable(encoding) and not _has_model(cnf, [-literal for literal in other], deadline):
+            raise _wrong(encoding, "rules out the solution")  # the proof would be empty of meaning
         cnf = replace(cnf, clauses=[*cnf.clauses, other])
         comments += ["the last clause excludes this solution:", *puzzle.text(grid).splitlines()]
     with solvers.open_solver("glucose4", with_proof=True) as solver:
         solvers.load(solver, cnf.clauses, deadline)
         if solvers.solve(solver, (), deadline, len(cnf.clauses)):
-            raise AssertionError("the complete encoding has a model that the solver missed")
+            raise _wrong(encoding, "allows a grid that is no solution")
         lemmas = [line for line in solver.get_proof() or () if line.strip() != "0"]
     paths = Path(folder, f"{name}.cnf"), Path(folder, f"{name}.drat")
     with replacing(paths[0]) as formula, replacing(paths[1]) as proof:
         formula.writelines(line.encode() for line in cnf.dimacs_lines(*comments))
         proof.writelines(f"{line}\n".encode() for line in (*lemmas, "0"))
     return Certificate(Exact(len(found)).verdict, *paths)
+
+
+def _has_model(cnf: CompleteCnf, assumed: list[int], deadline: Deadline) -> bool:
+    with solvers.open_solver(solvers.DEFAULT_SOLVER) as solver:
+        solvers.load(solver, cnf.clauses, deadline)
+        return solvers.solve(solver, assumed, deadline, len(cnf.clauses))
+
+
+def _wrong(encoding: Encoding, fault: str) -> InputError:
+    return InputError(f"encoding {encoding_name(encoding)} {fault}; check_encoding can show where")

@@ -2,8 +2,8 @@
 
 from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.grid import Clue, Line
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
 from ohno_sat.cnf.complete import CompleteCnf, complete
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding
 from ohno_sat.cnf.formula import Formula
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
@@ -19,7 +19,7 @@ def encode_clue(f: Formula, rules: Family, clue: Clue) -> None:
 
 def compile_puzzle(
     puzzle: Puzzle,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: Encoding = DEFAULT_ENCODING,
     deadline: Deadline = NEVER,
     *,
     simplify: bool = True,
@@ -35,7 +35,7 @@ def compile_puzzle(
 
 
 def to_cnf(
-    puzzle: Puzzle, *, encoding: str = DEFAULT_ENCODING, simplify: bool = True
+    puzzle: Puzzle, *, encoding: Encoding = DEFAULT_ENCODING, simplify: bool = True
 ) -> CompleteCnf:
     """The puzzle as a CNF for any SAT solver or projected model counter.
 

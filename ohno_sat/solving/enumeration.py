@@ -3,9 +3,9 @@
 from collections.abc import Generator
 
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.errors import at_least, one_of
+from ohno_sat.base.errors import at_least
 from ohno_sat.base.grid import Grid
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING, ENCODINGS
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding, valid_encoding
 from ohno_sat.cnf.solvers import DEFAULT_SOLVER, check_solver
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.solving.incremental import Incremental
@@ -16,7 +16,7 @@ def solutions(
     *,
     limit: int | None = None,
     timeout: float | None = None,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: Encoding = DEFAULT_ENCODING,
     solver: str = DEFAULT_SOLVER,
 ) -> Generator[Grid, None, None]:
     """Yield each solution once, lazily and always in the same order.
@@ -30,12 +30,12 @@ def solutions(
     """
     if limit is not None:
         at_least(limit, 1, "limit")
-    one_of(encoding, ENCODINGS, "encoding")
+    valid_encoding(encoding)
     return enumerate_grids(puzzle, encoding, check_solver(solver), Deadline(timeout), limit)
 
 
 def enumerate_grids(
-    puzzle: Puzzle, encoding: str, solver: str, deadline: Deadline, limit: int | None = None
+    puzzle: Puzzle, encoding: Encoding, solver: str, deadline: Deadline, limit: int | None = None
 ) -> Generator[Grid, None, None]:
     with Incremental(puzzle, encoding=encoding, solver=solver, deadline=deadline) as engine:
         found = 0

@@ -6,7 +6,7 @@ from typing import Self
 from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.grid import Clue, Grid
 from ohno_sat.cnf import solvers
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.solving.compiler import compile_puzzle, encode_clue
 
@@ -21,13 +21,14 @@ class Incremental:
         self,
         puzzle: Puzzle,
         *,
-        encoding: str = DEFAULT_ENCODING,
+        encoding: Encoding = DEFAULT_ENCODING,
         solver: str = solvers.DEFAULT_SOLVER,
         deadline: Deadline = NEVER,
+        simplify: bool = True,
     ) -> None:
         self._rules = puzzle.rules
         self._deadline = deadline
-        self.formula = f = compile_puzzle(puzzle, encoding, deadline)
+        self.formula = f = compile_puzzle(puzzle, encoding, deadline, simplify=simplify)
         self._regions = []
         for value, through_border in f.connected_values:
             from ohno_sat.cnf.connectivity import Connectivity
@@ -74,6 +75,11 @@ class Incremental:
     def core(self) -> set[int]:
         """The assumptions that the last failed ``solve`` needed."""
         return set(self._solver.get_core() or ())
+
+    def statistics(self) -> dict[str, int]:
+        """The solver's own counters, over every question so far."""
+        counters = self._solver.accum_stats()
+        return {name: counters[name] for name in ("conflicts", "decisions", "propagations")}
 
     def exclude(self, grid: Grid) -> None:
         """Rule out one grid for every later question."""

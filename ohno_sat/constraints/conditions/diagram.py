@@ -9,12 +9,11 @@ from ohno_sat.base.errors import Declined
 from ohno_sat.base.limits import MAX_DIAGRAM_NODES
 from ohno_sat.base.states import Change, bits
 from ohno_sat.cnf.formula import Formula
+from ohno_sat.cnf.paths import NOWHERE, Layer, follow
 from ohno_sat.constraints.conditions.condition import Condition, Record
 
 State = TypeVar("State", bound=Hashable)
 Reads = tuple[int | None, ...]  # cells in the order of reading; None is a cell off the board
-Layer = list[tuple[int, ...]]  # for each node and value, a node of the next layer or NOWHERE
-NOWHERE = -1
 
 
 def distinct_reads(reads: Sequence[int | None]) -> tuple[tuple[int, ...], Reads]:
@@ -134,6 +133,11 @@ class Follows(Condition):
         """A literal for each node says that the path passes through it; the cells define it."""
         if not self.diagram.possible:
             f.add([])
+            return
+        if f.encoding == "diagram":
+            masks = [1 << value for value in range(len(f.board.values))]
+            choices = [[f.within(index, mask) for mask in masks] for index in self.cells]
+            follow(f, self.diagram.layers, choices)
             return
         passes = {0: f.TRUE}
         for index, layer in zip(self.cells, self.diagram.layers):

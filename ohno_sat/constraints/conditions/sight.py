@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache, reduce
+from itertools import takewhile
 from typing import Any
 
 from ohno_sat.base.errors import Declined
 from ohno_sat.base.states import Change, bits
 from ohno_sat.cnf.formula import Formula
+from ohno_sat.cnf.paths import follow
 from ohno_sat.constraints.conditions.condition import Condition
 from ohno_sat.constraints.conditions.diagram import Diagram, Follows, Reads, distinct_reads
 
@@ -89,6 +91,8 @@ class Sight(Condition):
 
     def encode(self, f: Formula) -> None:
         """An arm is a unary number: its k-th digit says that the first k cells are all seen."""
+        if f.encoding == "diagram" and self._encode_diagram(f):
+            return
         digits = [self._digits(f, arm) for arm in self.arms]
         if not self.crossed:
             f.sum_is(digits, self.need)
@@ -98,6 +102,23 @@ class Sight(Condition):
             for index, digit in zip(arm, own):
                 seen[index] = f.either(seen.get(index, f.FALSE), digit)
         f.exactly(seen.values(), self.need)
+
+    def _encode_diagram(self, f: Formula) -> bool:
+        """One diagram reads the cells that could be seen, arm by arm. False if it is too large."""
+
+        def may_be_seen(index: int) -> bool:
+            return f.within(index, self.mask) != f.FALSE
+
+        arms = [tuple(takewhile(may_be_seen, arm[: self.need + 1])) for arm in self.arms]
+        cells, diagram = _diagram_of(arms, 0b10, self.need, 2)  # a cell is in the mask, or not
+        if diagram is None:
+            return False
+        if diagram.possible:
+            inside = [f.within(index, self.mask) for index in cells]
+            follow(f, diagram.layers, [(-literal, literal) for literal in inside])
+        else:
+            f.add([])
+        return True
 
     def _digits(self, f: Formula, arm: tuple[int, ...]) -> list[int]:
         """Digits are named by the stretch that they cover, so clues on one line share them."""
@@ -114,12 +135,7 @@ class Sight(Condition):
 
     def record(self) -> list[int]:
         """Only for arms that cross; the kernel lays out the others from their steps."""
-        groups: dict[frozenset[int], list[tuple[int, ...]]] = {}
-        for arm in self.arms:  # a ring's two arms go together, so that it is soon forgotten
-            groups.setdefault(frozenset(arm), []).append(arm)
-        arms = [arm for group in groups.values() for arm in group]
-        cells, reads = distinct_reads([index for arm in arms for index in arm])
-        diagram = _diagram(reads, tuple(map(len, arms)), self.mask, self.need, self._values)
+        cells, diagram = _diagram_of(self.arms, self.mask, self.need, self._values)
         if diagram is None:
             raise Declined("the lines of sight cross too often for the frontier")
         return Follows(cells, diagram).record()
@@ -143,6 +159,18 @@ def _usable(arms: tuple[int, ...], need: int) -> tuple[int, ...]:
         rest = reduce(_sums, arms[:side] + arms[side + 1 :], 1)
         usable.append(sum(1 << k for k in bits(arm) if k <= need and rest >> (need - k) & 1))
     return tuple(usable)
+
+
+def _diagram_of(
+    arms: list[tuple[int, ...]], mask: int, need: int, values: int
+) -> tuple[tuple[int, ...], Diagram | None]:
+    """The cells in order of reading, and their diagram unless it is too large."""
+    groups: dict[frozenset[int], list[tuple[int, ...]]] = {}
+    for arm in arms:  # a ring's two arms go together, so that it is soon forgotten
+        groups.setdefault(frozenset(arm), []).append(arm)
+    arms = [arm for group in groups.values() for arm in group]
+    cells, reads = distinct_reads([index for arm in arms for index in arm])
+    return cells, _diagram(reads, tuple(map(len, arms)), mask, need, values)
 
 
 @lru_cache(maxsize=1024)

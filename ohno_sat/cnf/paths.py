@@ -1,0 +1,60 @@
+"""Clauses for "the values spell a path through this layered decision diagram"."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ohno_sat.cnf.formula import Formula
+
+Layer = list[tuple[int, ...]]  # for each node and value, a node of the next layer or NOWHERE
+NOWHERE = -1
+
+
+def follow(f: "Formula", layers: Sequence[Layer], choices: Sequence[Sequence[int]]) -> None:
+    """``choices`` has, for each layer, a literal for each value, of which exactly one is true.
+
+    The choices define a literal for each node and edge. A node needs an edge out, and a value
+    an edge that carries it, so unit propagation removes every value that lies on no path.
+    """
+    passes = {0: f.TRUE}
+    for layer, literals in zip(layers, choices):
+        arriving: dict[int, list[int]] = {}
+        carrying: list[list[int]] = [[] for _ in literals]
+        for node, here in passes.items():
+            targets = layer[node]
+            if len(set(targets)) == 1:  # the value does not matter, so the node is its own edge
+                arriving.setdefault(targets[0], []).append(here)
+                for edges in carrying:
+                    edges.append(here)
+                continue
+            leaving = []
+            for target, literal, edges in zip(targets, literals, carrying):
+                if target != NOWHERE and (edge := f.both(here, literal)) != f.FALSE:
+                    arriving.setdefault(target, []).append(edge)
+                    edges.append(edge)
+                    leaving.append(edge)
+            if here not in leaving:
+                f.add([-here, *leaving])
+        for literal, edges in zip(literals, carrying):
+            if literal not in edges and literal != f.TRUE:
+                f.add([-literal, *edges])
+        passes = {node: reduce(f.either, edges) for node, edges in arriving.items()}
+
+
+def counting_layers(size: int, least: int, most: int) -> list[Layer]:
+    """The least diagram for "from ``least`` to ``most`` of ``size`` bits are set".
+
+    A node is the range that the remaining bits must add up to.
+    """
+    nodes, layers = [(least, most)], []
+    for left in reversed(range(size)):
+        after: dict[tuple[int, int], int] = {}
+        layer: Layer = []
+        for low, high in nodes:
+            ranges = [(max(0, low - bit), min(left, high - bit)) for bit in (0, 1)]
+            row = (after.setdefault(r, len(after)) if r[0] <= r[1] else NOWHERE for r in ranges)
+            layer.append(tuple(row))
+        layers.append(layer)
+        nodes = list(after)
+    return layers
