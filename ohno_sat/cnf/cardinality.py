@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ohno_sat.cnf.encodings import DEFAULT_ENCODING, ENCODINGS, PYSAT_ENCODINGS, call_own  # noqa: F401
+from ohno_sat.cnf.encodings import PYSAT_ENCODINGS, call_own
 from ohno_sat.cnf.paths import counting_layers, follow
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from typing import Any
 
 from ohno_sat.base.deadline import OutOfTime
 from ohno_sat.base.errors import InputError, at_least, excerpt, one_of, share
-from ohno_sat.cnf.cardinality import DEFAULT_ENCODING
 from ohno_sat.cnf.complete import complete
+from ohno_sat.cnf.encodings import DEFAULT_ENCODING
 from ohno_sat.counting.methods import METHODS, count
 from ohno_sat.counting.uniqueness import Rivals
 from ohno_sat.generation.hitting import search_smallest
@@ -22,6 +22,7 @@ from ohno_sat.hints import grading
 from ohno_sat.results import AtLeast, Estimate, digits, stated_number
 from ohno_sat.solving.compiler import compile_puzzle
 from ohno_sat.solving.enumeration import solutions
+from ohno_sat.studies.solver_statistics import solver_statistics
 from ohno_sat.studies.trials import Trial
 
 Row = dict[str, Any]
@@ -163,7 +164,8 @@ def fewest(trial: Trial) -> Row:
 
 
 MEASURES: dict[str, Callable[..., Any]] = {
-    measure.__name__: measure for measure in (threshold, counts, time, grade, minimal, fewest)
+    measure.__name__: measure
+    for measure in (threshold, counts, time, grade, minimal, fewest, solver_statistics)
 }
 
 

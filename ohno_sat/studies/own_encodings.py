@@ -1,6 +1,7 @@
 """Encodings on a command line or on an axis: load a user's function, and keep labels apart."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from functools import partial
 from pathlib import Path
 
 from ohno_sat.base.errors import InputError
@@ -16,6 +17,8 @@ def encoding_in(folder: Path, given: Encoding) -> Encoding:
             given = load_function(given, folder)
         except InputError as error:
             raise InputError(f"encoding: {str(error).removeprefix('measure ')}") from error
+    if callable(given) and not isinstance(given, Hashable):
+        given = partial(given)  # settings are kept in sets
     return valid_encoding(given)
 
 

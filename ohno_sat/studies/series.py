@@ -26,7 +26,7 @@ class Series:
     function: Callable[..., Any]
     options: Mapping[str, Any]
     timeout: float | None
-    code: str | None = None  # a digest of the user's own measure and rules
+    code: str | None = None  # a digest of the user's own measure, rules and encoding
     names_sampler: bool = True  # False where the library chose it
 
     def identity(self) -> dict[str, Any]:

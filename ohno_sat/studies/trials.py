@@ -12,12 +12,13 @@ from ohno_sat.base.deadline import NEVER, Deadline
 from ohno_sat.base.errors import InputError, one_of, share
 from ohno_sat.base.grid import Clue, Grid, Shape, as_shape, shape_text
 from ohno_sat.base.limits import MAX_SETTINGS
-from ohno_sat.cnf.cardinality import ENCODINGS
+from ohno_sat.cnf.encodings import Encoding, encoding_name
 from ohno_sat.cnf.solvers import check_solver
 from ohno_sat.counting.grid_samplers import grid_sampler, sampler_name
 from ohno_sat.families import family_in
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
+from ohno_sat.studies.own_encodings import encoding_in, require_distinct_names
 
 TRIAL_VERSION = 1  # raise it when a seed comes to mean other trials, so that runs never mix
 AXES = ("rules", "shape", "sampler", "red_density", "policy", "encoding", "solver", "grid_rules")
@@ -34,7 +35,7 @@ class Setting:
     sampler: str
     red_density: float | None = None
     policy: str = "all"
-    encoding: str | None = None
+    encoding: Encoding | None = None
     solver: str | None = None
     grid_rules: Family | None = None  # draw the grids under other rules, whose grids are legal
 
@@ -51,11 +52,13 @@ class Setting:
         """The setting as table columns."""
         columns = {axis: getattr(self, axis) for axis in AXES}
         columns |= {"rules": self.rules.spec, "shape": shape_text(self.shape)}
+        if self.encoding is not None:
+            columns["encoding"] = encoding_name(self.encoding)
         return columns | {"grid_rules": self.grid_rules and self.grid_rules.spec}
 
 
 def cross(folder: Path = Path(), /, **axes: Any) -> list[Setting]:
-    """Every combination of the axes, each one value or a list. Rule files lie in ``folder``."""
+    """Every combination of the axes, each one value or a list. Named files lie in ``folder``."""
 
     def values(axis: str) -> list[Any]:
         given = axes.get(axis)
@@ -75,6 +78,8 @@ def cross(folder: Path = Path(), /, **axes: Any) -> list[Setting]:
         raise InputError(f"the axes cross to more than the limit of {MAX_SETTINGS:,} settings")
     lists["rules"] = [family_in(folder, spec) for spec in lists["rules"]]
     lists["grid_rules"] = [None if s is None else family_in(folder, s) for s in lists["grid_rules"]]
+    lists["encoding"] = [None if e is None else encoding_in(folder, e) for e in lists["encoding"]]
+    require_distinct_names(lists["encoding"])
     points = product(*lists.values())
     settings = list(dict.fromkeys(_setting(named[0], **dict(zip(AXES, point))) for point in points))
     rules_by_name(settings)
@@ -119,7 +124,7 @@ def _setting(density_name: str, **point: Any) -> Setting:
         sampler,
         None if density is None else share(density, density_name),
         one_of(point["policy"] or "all", ["all", *rules.policies], f"{rules} policy"),
-        None if point["encoding"] is None else one_of(point["encoding"], ENCODINGS, "encoding"),
+        point["encoding"],
         None if point["solver"] is None else check_solver(point["solver"]),
         grid_rules,
     )

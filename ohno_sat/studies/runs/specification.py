@@ -17,6 +17,7 @@ from ohno_sat.base.limits import MAX_TRIALS
 from ohno_sat.formats.reading import opened
 from ohno_sat.formats.source import Source, decoded
 from ohno_sat.studies.measures import MEASURES, check_option
+from ohno_sat.studies.own_encodings import require_distinct_names
 from ohno_sat.studies.runs.own_code import fingerprint, load_function
 from ohno_sat.studies.series import Series
 from ohno_sat.studies.trials import AXES, DENSITY_NAMES, cross, rules_by_name
@@ -122,6 +123,7 @@ def _experiment(stated: Mapping[str, Any], folder: Path, trials: int | None) -> 
             place = f"block {number}: " if "block" in stated else ""
             raise InputError(f"{place}{error}") from error.__cause__
     rules_by_name(series.setting for series, _ in wanted)
+    require_distinct_names(series.setting.encoding for series, _ in wanted)
     return Experiment(stated, int(seed), wanted)
 
 
@@ -137,7 +139,8 @@ def _series(given: Mapping[str, Any], folder: Path) -> Iterator[Series]:
     for name, function, options in (_measure(entry, folder) for entry in entries):
         for setting in settings:
             used = filter(None, (setting.rules, setting.grid_rules))
-            code = fingerprint(function, *(rules.root_family for rules in used))
+            own_encoding = setting.encoding if callable(setting.encoding) else None
+            code = fingerprint(function, *(rules.root_family for rules in used), own_encoding)
             names_sampler = given.get("sampler") is not None
             yield Series(setting, name, function, options, timeout, code, names_sampler)
 
