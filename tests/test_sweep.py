@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from reference import needs_data, reference
 
-from ohno_sat import count, family, plot_uniqueness, sweep, sweep_counts
+from ohno_sat import count, family, plot_uniqueness, run, sweep, sweep_counts
 from ohno_sat.studies.measures import threshold
 from ohno_sat.studies.trials import cross, draw
 
@@ -79,3 +79,15 @@ def test_curves_match_the_reference_within_sampling_error(position):
     theirs = 0 if known["trials"] == "exact" else 1 / known["trials"]
     kolmogorov_smirnov_at_one_percent = 1.63 * (1 / trials + theirs) ** 0.5
     assert (curve.share - known["unique_by_clues"]).abs().max() < kolmogorov_smirnov_at_one_percent
+
+
+def test_density_and_red_density_are_one_axis(tmp_path):
+    curve = sweep("nonogram", 4, density=0.3, trials=5)
+    pd.testing.assert_frame_equal(curve, sweep("nonogram", 4, red_density=0.3, trials=5))
+    with pytest.raises(ValueError, match="give only one"):
+        sweep(density=0.2, red_density=0.2)
+    stored = run({"shape": 3, "red_density": 0.2, "trials": 2}, tmp_path, jobs=1)
+    resumed = run({"shape": 3, "density": 0.2, "trials": 3}, tmp_path, jobs=1)
+    pd.testing.assert_frame_equal(stored, resumed[:2])
+    blocks = {"shape": 3, "red_density": 0.2, "trials": 1, "block": [{}, {"density": 0.4}]}
+    assert run(blocks, jobs=1).red_density.tolist() == [0.2, 0.4]
