@@ -63,10 +63,16 @@ def _errors(table: pd.DataFrame) -> list[pd.Series]:
     return [(table.value - table.low).clip(0), (table.high - table.value).clip(0)]
 
 
-def line(ax: Axes, table: pd.DataFrame, label: str | None = None) -> None:
-    ax.errorbar(
-        table.index, table.value, _errors(table), label=label, capsize=2, marker=_marker(ax)
-    )
+def line(ax: Axes, table: pd.DataFrame, label: str | None = None, **style: object) -> None:
+    style = {"label": label, "capsize": 2, "marker": _marker(ax), **style}
+    ax.errorbar(table.index, table.value, _errors(table), **style)
+
+
+def side_axis(ax: Axes, sides: list[int]) -> None:
+    ax.set(xscale="log", xlabel="side of the board")
+    ax.set_xticks(sides, [str(side) for side in sides])
+    ax.set_xticks([], minor=True)
+    ax.grid(alpha=0.25)
 
 
 def dots(ax: Axes, table: pd.DataFrame, label: str | None = None) -> None:
