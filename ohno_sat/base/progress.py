@@ -31,6 +31,10 @@ def with_progress(items: Iterable[T], total: int, shown: bool | None, done: int 
     return items if bar is None else bar
 
 
+def _no_status() -> tuple[float, str]:
+    return 0, ""
+
+
 class WatchedDeadline(Deadline):
     """Long loops poll their deadline anyway, so this one also keeps a bar up to date.
 
@@ -40,7 +44,7 @@ class WatchedDeadline(Deadline):
 
     def __init__(self, seconds: float | None, shown: bool | None) -> None:
         super().__init__(seconds)
-        self.status: Callable[[], tuple[float, str]] = lambda: (0, "")
+        self.status: Callable[[], tuple[float, str]] = _no_status
         self._shown, self._bar = shown, None
         self.interludes: list[tuple[float, Callable[[], None]]] = []
         self._began = time.monotonic()
@@ -62,5 +66,7 @@ class WatchedDeadline(Deadline):
             self._bar.set_description_str(words)
 
     def close(self) -> None:
+        # They refer to the counter, whose memory would otherwise wait for the cycle collector.
+        self.status, self.interludes = _no_status, []
         if self._bar is not None:
             self._bar.close()

@@ -8,10 +8,11 @@ from random import Random
 from typing import Any
 
 from ohno_sat import kernel
-from ohno_sat.base.deadline import Deadline, OutOfTime
+from ohno_sat.base.deadline import NEVER, Deadline, OutOfTime
 from ohno_sat.counting.bounds import lower_bound
 from ohno_sat.counting.dives import dived_runs
 from ohno_sat.counting.estimating import Runs, Shares, conclude, refine, thinned_runs
+from ohno_sat.kernel.budget import OverSteps
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import AtLeast, Count, Exact
@@ -36,6 +37,19 @@ class _Share(Deadline):
         super().check()
 
 
+class _Attempts(Deadline):
+    """The kernel's deadline. It also ends an attempt whose steps prove slower than expected."""
+
+    def __init__(self, whole: Deadline) -> None:
+        super().__init__(whole.remaining)
+        self._whole, self.current = whole, NEVER
+
+    def check(self) -> None:
+        self._whole.check()
+        if not self.current.remaining:
+            raise OverSteps
+
+
 @dataclass
 class Approximation:
     """``exactly(limit, seconds)`` is the method ``auto``. The deadline must be finite."""
@@ -48,25 +62,25 @@ class Approximation:
     epsilon: float = 0.1
     delta: float = 0.05
     with_shares: bool = False
+    exact_share: float = 1 / 8  # of the time, for each attempt to count the large parts
     at_least: int = 0
     _exact: int = 1  # the product of the parts that were counted
     _parts: list[Runs] = field(default_factory=list)
     _counter: Any = None
 
     def count(self) -> Count:
-        puzzle = self.puzzle
+        puzzle, attempts = self.puzzle, _Attempts(self.deadline)
         with suppress(OutOfTime):
             if kernel.COMPILED:
                 self._counter = counter_for(
-                    puzzle.rules, puzzle.board, puzzle.clues, self.deadline, self.memory
+                    puzzle.rules, puzzle.board, puzzle.clues, attempts, self.memory
                 )
-            if (found := self._by_thinning() if self._counter else self._by_diving()) is not None:
+            found = self._by_thinning(attempts) if self._counter else self._by_diving()
+            if found is not None:
                 return found
         if not self._parts:
-            self._exact, self._parts = (
-                1,
-                [Runs(iter(()), 0, 0, len(puzzle.board.values) ** puzzle.board.size)],
-            )
+            fillings = len(puzzle.board.values) ** puzzle.board.size
+            self._exact, self._parts = 1, [Runs(iter(()), 0, 0, fillings)]
         estimate = conclude(self._exact, self._parts, self.at_least, self.epsilon, self.delta)
         return estimate or AtLeast(0, "timeout", "approx")
 
@@ -88,16 +102,25 @@ class Approximation:
             self.at_least = max(self.at_least, found.found)
         return found if isinstance(found, Exact) else None
 
-    def _by_thinning(self) -> Exact | None:
-        counter, steps = self._counter, self.deadline.remaining * _STEPS_A_SECOND / 8
-        exact, parts = counter.uncounted(min(steps, _CHEAP_STEPS))
+    def _count_parts(self, attempts: _Attempts, most_steps: float) -> tuple[int, list[Any]]:
+        """Steps, which repeat from run to run, set the limit; the clock is a safeguard."""
+        seconds = self.deadline.remaining * self.exact_share
+        attempts.current = Deadline(max(0.2, 1.5 * seconds))
+        try:
+            return self._counter.uncounted(min(seconds * _STEPS_A_SECOND, most_steps))
+        finally:
+            attempts.current = NEVER
+
+    def _by_thinning(self, attempts: _Attempts) -> Exact | None:
+        self._counter.uncounted(0)  # splitting the board must not be cut short
+        exact, parts = self._count_parts(attempts, _CHEAP_STEPS)
         if exact and parts:
             # An estimate cannot tell few solutions from none, but a search can.
             if (found := self._try_exactly(_FEW, 0.3)) is not None:
                 return found
-            exact, parts = counter.uncounted(min(steps, _MOST_EXACT_STEPS))
+            exact, parts = self._count_parts(attempts, _MOST_EXACT_STEPS)
         if not exact or not parts:
-            return Exact(exact, counter.method)
+            return Exact(exact, self._counter.method)
         width = self.puzzle.shape[1]
         self._exact, self.at_least = exact, max(self.at_least, exact if self.at_least else 0)
         self._parts = [
@@ -112,16 +135,13 @@ class Approximation:
         return None
 
     def _by_diving(self) -> Exact | None:
-        if (
-            found := self._try_exactly(None, min(0.25, 3 / (self.deadline.remaining + 1e-9)))
-        ) is not None:
+        share = min(0.25, 3 / (self.deadline.remaining + 1e-9))
+        if (found := self._try_exactly(None, share)) is not None:
             return found
         with Incremental(self.puzzle, deadline=self.deadline) as engine:
             if (start := engine.solve()) is None:
                 return Exact(0, "blocking")
-            self.at_least, self._parts = (
-                max(1, self.at_least),
-                [dived_runs(engine, start, self.rng)],
-            )
+            self.at_least = max(1, self.at_least)
+            self._parts = [dived_runs(engine, start, self.rng)]
             refine(self._parts, self.epsilon, self.delta, self.deadline)
         return None

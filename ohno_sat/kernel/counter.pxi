@@ -17,7 +17,7 @@ LEAST_PLANNING, MOST_PLANNING = 7500, 4e7
 MAX_DEPTH = 400
 # Shares of a part's cost that go into its first order, a branch, and its final order.
 FIRST_ORDER, CHOOSING, FINAL_ORDER = 0.007, 0.03, 0.05
-FIRST_HORIZON, SHARED_HORIZON, LAST_HORIZON = 3e6, 1e8, 3e9  # see solve_whole
+FIRST_HORIZON, SHARED_HORIZON, LAST_HORIZON = 3e5, 1e8, 3e9  # see solve_whole
 CUBES_A_JOB = 12
 HOPELESS = 2.0  # expected states for each byte of memory: about a hundred times what fits
 

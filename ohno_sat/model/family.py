@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from random import Random
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from ohno_sat.base.errors import InputError, excerpt, one_of
@@ -21,6 +22,11 @@ Sampler = Callable[[Shape, Random, float | None], Grid]
 
 Policy = Callable[[list[Clue], Random], list[Clue]]
 """Turns a shuffled list of every clue into the order in which they are revealed."""
+
+
+@lru_cache(maxsize=256)
+def _inherits(subclass: type, *hooks: str) -> bool:
+    return all(getattr(subclass, hook) is getattr(Family, hook) for hook in hooks)
 
 
 @dataclass(frozen=True)
@@ -113,18 +119,15 @@ class Family(ABC):
     def _board_of(self, grid: Grid) -> Board:
         return self.board((len(grid), len(grid[0])))
 
-    def _inherits(self, *hooks: str) -> bool:
-        return all(getattr(type(self), hook) is getattr(Family, hook) for hook in hooks)
-
     @property
     def declares_rules(self) -> bool:
         """Whether ``constraints`` tells all the rules. An overridden hook may say anything."""
-        return self._inherits("violations", "encode_rules")
+        return _inherits(type(self), "violations", "encode_rules")
 
     @property
     def declares_clues(self) -> bool:
         """Whether ``number_meaning`` tells what every clue means."""
-        return self._inherits("clue_violations", "encode_clue", "validate_clue")
+        return _inherits(type(self), "clue_violations", "encode_clue", "validate_clue")
 
     @property
     def is_declared(self) -> bool:
@@ -197,9 +200,9 @@ class Family(ABC):
     def _number_values(self, board: Board) -> list[int | None]:
         """What the cell of a number may hold. Undeclared clues show it on plain grids."""
         meaning = self.number_meaning
-        if isinstance(meaning, CellNumber) and self._inherits("clues_of"):
+        if isinstance(meaning, CellNumber) and _inherits(type(self), "clues_of"):
             return [meaning.value(board)]
-        if self._inherits("clues_of"):
+        if _inherits(type(self), "clues_of"):
             return []
         height, width = board.shape
         plain = (((value,) * width,) * height for value in board.values)
