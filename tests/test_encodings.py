@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import oracle
@@ -8,6 +9,7 @@ from ohno_sat import Clue, Puzzle, count, family, parse, solutions, to_cnf
 from ohno_sat.cnf import connectivity
 from ohno_sat.cnf.encodings import ENCODINGS
 from ohno_sat.cnf.solvers import SOLVERS
+from ohno_sat.constraints.conditions import sight
 from ohno_sat.solving.incremental import Incremental
 
 
@@ -72,3 +74,18 @@ def test_a_nearly_solved_large_board_has_a_small_formula():
 
 def test_dimacs_names_the_cell_of_each_variable():
     assert "c cell 4 = r2c1 is blue\n" in to_cnf(parse("...\n.2.")).dimacs()
+
+
+@pytest.mark.parametrize("too_large", [False, True])
+def test_the_diagram_counts_a_cell_on_two_arms_once(too_large, monkeypatch):
+    if too_large:
+        monkeypatch.setattr(sight, "_diagram", lambda *_: None)
+    torus = family({"name": "torus", "extends": "ohno", "wrap": True})
+    total = 0
+    for number in range(1, 7):
+        puzzle = Puzzle(torus, (2, 4), [Clue((0, 1), 1, (number,)), Clue((1, 3), 0)])
+        grids = ((values[:4], values[4:]) for values in product((0, 1), repeat=8))
+        legal = list(filter(puzzle.accepts, grids))
+        total += len(legal)
+        assert sorted(solutions(puzzle, encoding="diagram")) == legal
+    assert total

@@ -13,7 +13,7 @@ from ohno_sat.base.errors import Declined, InputError, excerpt, one_of
 if TYPE_CHECKING:
     from ohno_sat.cnf.formula import Formula
 
-OwnEncoding = Callable[["Formula", list[int], int, int], None]
+OwnEncoding = Callable[["Formula", list[int], int, int], object]
 Encoding = str | OwnEncoding
 
 DEFAULT_ENCODING = "unary"
@@ -60,7 +60,7 @@ def call_own(f: "Formula", own: OwnEncoding, literals: list[int], least: int, mo
     start, name = len(f.clauses), encoding_name(own)
     f.encoding = DEFAULT_ENCODING  # so that it can hand parts of its work to f.between
     try:
-        returned: object = own(f, list(literals), least, most)
+        returned = own(f, list(literals), least, most)
     except (OutOfTime, Declined, MemoryError):
         raise
     except Exception as error:
