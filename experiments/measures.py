@@ -1,10 +1,8 @@
 """Measures that only the notebooks need. They also show how to write your own."""
 
-from itertools import combinations
 from math import isqrt, log2
 from statistics import fmean
 
-import numpy as np
 from pysat.solvers import Solver
 
 import ohno_sat as oh
@@ -77,44 +75,3 @@ def unique_play(trial: Trial) -> dict:
     without = (puzzle.with_clues(set(puzzle.clues) - {clue}) for clue in puzzle.clues)
     slack = fmean(log2(oh.count(weaker).value) for weaker in without)
     return {"clues": len(puzzle.clues), "slack": round(slack, 4), "score": oh.grade(puzzle).score}
-
-
-def least_clues(trial: Trial) -> dict:
-    """The fewest clues of any unique 0h n0 puzzle on a square board, by exhaustion.
-
-    Clues on some cells are unique exactly when only one legal grid shows those clues there.
-    """
-    side = trial.setting.shape[0]
-    shown, base = _clues_of_every_grid(side), 2 * side - 1
-    places = np.arange(side * side).reshape(side, side)
-    images = [np.rot90(board, turns).ravel() for board in (places, places.T) for turns in range(4)]
-    for size in range(1, side * side + 1):
-        for cells in combinations(range(side * side), size):
-            if any(tuple(sorted(image[[*cells]])) < cells for image in images):
-                continue
-            keys = np.zeros(shown.shape[1], np.int32)
-            for cell in cells:
-                keys *= base
-                keys += shown[cell]
-            if len(alone := np.flatnonzero(np.bincount(keys) == 1)):
-                numbers = shown[:, np.argmax(keys == alone[0])].tolist()
-                tokens = [str(n or "#") if i in cells else "." for i, n in enumerate(numbers)]
-                rows = (" ".join(tokens[i : i + side]) for i in range(0, len(tokens), side))
-                return {"clues": size, "puzzle": "\n".join(rows)}
-    raise AssertionError("all the clues of a grid always fix it")
-
-
-def _clues_of_every_grid(side: int) -> np.ndarray:
-    """A row for each cell and a column for each legal grid: its number, or 0 for a red."""
-    codes = np.arange(1 << side * side, dtype=np.uint32)
-    blue = np.array([(codes >> i & 1).astype(np.int8) for i in range(side * side)])
-    blue = blue.reshape(side, side, -1)
-    seen = np.zeros_like(blue)
-    for turns in range(4):
-        cells, total = np.rot90(blue, turns), np.rot90(seen, turns)
-        run = np.zeros_like(cells[0])
-        for row in range(side):
-            total[row] += run * cells[row]
-            run = (run + 1) * cells[row]
-    legal = ((seen > 0) == blue).all(axis=(0, 1))
-    return np.ascontiguousarray(seen.reshape(side * side, -1)[:, legal])
