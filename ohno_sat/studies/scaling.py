@@ -6,6 +6,7 @@ of the large boards fail.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -22,6 +23,7 @@ _LEAST_IN_A_TAIL = 5  # trials; fewer say little about a quantile
 _RESAMPLES = 500
 _SLACK, _CORNER_SLACK = 0.01, 0.15  # what the law may miss by, in the log of the hidden share
 _LEAST_EVER_UNIQUE = 0.75  # the fits assume that all the clues together leave no rival
+_BORDER_WEIGHTS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16)  # as so many more inner cells
 _Z999 = 3.09
 
 
@@ -76,10 +78,15 @@ def _quantiles(settings: list[Thresholds]) -> _Quantiles:
     return _Quantiles(*columns, covariance)
 
 
-def _law(shapes: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """A power of the rate for each cell, with a correction that fades as the rate falls."""
-    rate = -np.log(shares) / shapes.prod(axis=1)
-    return np.column_stack([np.ones(len(rate)), np.log(rate), np.cbrt(rate), _border(shapes)])
+def _law(border_weight: float, shapes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """A power of the rate for each cell, with a correction that fades as the rate falls.
+
+    The last term is the effect of a slightly different weight, and so carries its uncertainty.
+    """
+    border = _border(shapes)
+    excess = 1 + border_weight * border
+    rate = -np.log(shares) / (shapes.prod(axis=1) * excess)
+    return np.column_stack([np.ones(len(rate)), np.log(rate), np.cbrt(rate), border / excess])
 
 
 def _trend(shapes: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -97,21 +104,19 @@ class _Fit:
         self._solver = self._spread @ design.T @ weights
         residuals = data.hidden - design @ self._solver @ data.hidden
         self._freedom = len(design) - terms
-        self._misfit = residuals @ weights @ residuals / max(1, self._freedom)
+        self.misfit = residuals @ weights @ residuals / max(1, self._freedom)
 
     @property
     def holds(self) -> bool:
         """A chi-squared test at 0.1%, by the approximation of Wilson and Hilferty."""
-        if self._freedom < 1:
-            return False
         variance = 2 / (9 * self._freedom)
-        return bool(np.cbrt(self._misfit) < 1 - variance + _Z999 * variance**0.5)
+        return bool(np.cbrt(self.misfit) < 1 - variance + _Z999 * variance**0.5)
 
     def at(self, shape: Shape) -> tuple[float, float, float]:
         """The 50% point, and the ends of its interval."""
         point = self._model(np.array([shape]), np.array([0.5]))[0, : self._terms]
         influence = point @ self._solver
-        variance = point @ self._spread @ point * max(1, self._misfit) + _SLACK**2
+        variance = point @ self._spread @ point * max(1, self.misfit) + _SLACK**2
         margin, doubts = Z95 * variance**0.5, influence * self._data.doubt
         shifts = np.array([0, margin + doubts.clip(min=0).sum(), doubts.clip(max=0).sum() - margin])
         hidden = np.exp(np.minimum(influence @ self._data.hidden + shifts, 0))
@@ -130,9 +135,11 @@ def _fits(data: _Quantiles) -> tuple[str, list[_Fit]]:
         alone = data.where(data.cells == sizes[0])
         if len(alone.shares) == 1:
             return "none", []
-        return "one size", [_Fit(alone, _law, 2), no_drift]
-    if (law := _Fit(data, _law, 4)).holds:
-        return "law", [law]
+        return "one size", [_Fit(alone, partial(_law, 0), 2), no_drift]
+    laws = (partial(_law, weight) for weight in _BORDER_WEIGHTS)
+    law = min(laws, key=lambda model: _Fit(data, model, 3).misfit)
+    if len(data.shares) > 4 and _Fit(data, law, 3).holds:
+        return "law", [_Fit(data, law, 4)]
     straight = _Fit(halves.where(halves.cells >= sizes[-2]), _trend, 2)
     return "trend", [_Fit(halves, _trend, 3), straight] if len(sizes) > 2 else [straight]
 
