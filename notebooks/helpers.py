@@ -53,12 +53,6 @@ def shares(groups: object) -> pd.DataFrame:
     return pd.DataFrame({"value": hits / trials, "low": low.clip(0, 1), "high": high.clip(0, 1)})
 
 
-def threshold_ratios(rows: pd.DataFrame) -> pd.DataFrame:
-    """Threshold rows with ``ratio``. A trial that was never proved unique gets infinity."""
-    rows = rows[rows.measure == "threshold"]
-    return rows.assign(ratio=(rows.unique_from / rows.sites).fillna(np.inf))
-
-
 def _errors(table: pd.DataFrame) -> list[pd.Series]:
     return [(table.value - table.low).clip(0), (table.high - table.value).clip(0)]
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+WALKTHROUGHS = {"01-tour", "07-design"}
 NOT_RESULTS = r"<!--.*?-->|\]\(.*?\)|`.*?`|\$.*?\$|0h n0|\d+x\d+|log10|95%|50% point"
 
 
@@ -58,15 +59,22 @@ def test_a_notebooks_text_agrees_with_its_outputs(notebook):
 
 def test_the_findings_agree_with_their_notebooks():
     sections = (ROOT / "docs/findings.md").read_text("utf-8").split("\n## ")[1:]
-    assert len(sections) == 7
+    cited = {re.search(r"notebooks/(\S+)\.ipynb", section)[1] for section in sections}
+    assert cited == {path.stem for path in ROOT.glob("notebooks/*.ipynb")} - WALKTHROUGHS
     for section in sections:
         notebook = ROOT / re.search(r"notebooks/\S+\.ipynb", section)[0]
         assert "<!-- cell" in section and unsupported(section, notebook) == []
 
 
+def test_the_readmes_headline_agrees_with_its_notebook():
+    paragraphs = (ROOT / "README.md").read_text("utf-8").split("\n\n")
+    (headline,) = (paragraph for paragraph in paragraphs if "<!-- cell" in paragraph)
+    assert unsupported(headline, ROOT / "notebooks/02-uniqueness.ipynb") == []
+
+
 def test_a_number_from_another_row_is_no_support():
-    notebook = ROOT / "notebooks/02-clue-ratio.ipynb"
-    (row,) = cited_lines("<!-- cell 4: 20x20 -->", notebook)
-    claim = f"It is {row.split()[1]}."
-    assert not unsupported(f"{claim} <!-- cell 4: 20x20 -->", notebook)
-    assert unsupported(f"{claim} <!-- cell 4: 4x4 -->", notebook) and unsupported(claim, notebook)
+    notebook = ROOT / "notebooks/02-uniqueness.ipynb"
+    (row,) = cited_lines("<!-- cell 3: 20x20 -->", notebook)
+    claim = f"It is {row.split()[2]}."
+    assert not unsupported(f"{claim} <!-- cell 3: 20x20 -->", notebook)
+    assert unsupported(f"{claim} <!-- cell 3: 10x10 -->", notebook) and unsupported(claim, notebook)
