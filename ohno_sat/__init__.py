@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ohno_sat.display.plotting.steps import plot_steps
     from ohno_sat.display.widget import edit, play
     from ohno_sat.families import family
+    from ohno_sat.formats.answers import check
     from ohno_sat.formats.pack import Pack
     from ohno_sat.formats.reading import load, load_all, parse
     from ohno_sat.formats.writing import dump
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from ohno_sat.hints.hinting import hint, steps
     from ohno_sat.model import rule
     from ohno_sat.model.family import Family
-    from ohno_sat.model.puzzle import Puzzle, check
+    from ohno_sat.model.puzzle import Puzzle
     from ohno_sat.solving.certificates import certify
     from ohno_sat.solving.compiler import to_cnf
     from ohno_sat.solving.conflicts import conflict
@@ -57,6 +58,7 @@ _HOMES = {
     "base.errors": "Assumption Declined",
     "display.exporting": "export",
     "families": "family",
+    "formats.answers": "check",
     "formats.pack": "Pack",
     "formats.reading": "load load_all parse",
     "formats.writing": "dump",
@@ -70,7 +72,7 @@ _HOMES = {
     "studies.plots": "plot_counts plot_uniqueness",
     "display.plotting.heat": "plot_heat",
     "display.plotting.steps": "plot_steps",
-    "model.puzzle": "Puzzle check",
+    "model.puzzle": "Puzzle",
     "model.family": "Family",
     "studies.runs.runner": "run",
     "studies.runs.table": "load_results",

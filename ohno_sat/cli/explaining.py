@@ -1,6 +1,5 @@
 """grade, hint and certify."""
 
-import re
 from argparse import Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,8 @@ import ohno_sat
 from ohno_sat.base.grid import Cell, Line
 from ohno_sat.cli.analysing import claim_figure
 from ohno_sat.cli.answering import Answer, answer_each, refuse_overwrite
-from ohno_sat.cli.solving import attempts_for
+from ohno_sat.cli.checking import attempts_for
+from ohno_sat.cli.solving import file_stem
 from ohno_sat.formats.source import Record
 from ohno_sat.model.puzzle import Puzzle
 
@@ -68,11 +68,7 @@ def certify(options: Namespace) -> int:
 
 
 def _certify(options: Namespace, record: Record) -> Answer:
-    text = str(record.id) if record.named else re.split(r"[/\\]", str(record.id))[-1]
-    name = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:80] or "puzzle"
-    if name.lower() in options.names_used:
-        name = f"{stem}.{len(options.names_used) + 1}"
-    options.names_used.add(name.lower())
+    name = file_stem(record, options.names_used)
     for suffix in ("cnf", "drat"):
         refuse_overwrite(f"{options.out}/{name}.{suffix}", options.files)
     found = ohno_sat.certify(

@@ -4,53 +4,98 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import ohno_sat
 from ohno_sat.base.deadline import Deadline
-from ohno_sat.base.grid import Clue, Line, as_shape, shape_text, site_name
-from ohno_sat.base.workers import parallel_map
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import Clue, Line, Shape, as_shape, shape_text, site_name
 from ohno_sat.cli.answering import Answer, answer_each, complain
 from ohno_sat.cli.converting import emit
 from ohno_sat.cli.explaining import site_json
 from ohno_sat.cli.solving import count_fields
 from ohno_sat.formats.collection import puzzle_fields
-from ohno_sat.formats.source import Record
+from ohno_sat.formats.reading import opened
+from ohno_sat.formats.source import Record, Source, decoded
+from ohno_sat.generation.layouts import read_mask
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Verdict
+
+if TYPE_CHECKING:
+    from ohno_sat.generation.generator import Generated
 
 _SUGGESTIONS = 10
 
 
+class _Order(NamedTuple):
+    shape: Shape
+    band: str | None
+    position: int
+
+
 def generate(options: Namespace) -> int:
+    from ohno_sat.generation.books import book
+
+    mask = None if options.mask is None else _mask_text(options.mask)
+    given = options.shape
+    if isinstance(given, str):  # the default
+        given = [given if mask is None else read_mask(mask)[0]]
+    shapes = dict.fromkeys(map(as_shape, given))
+    if mask is not None and list(shapes) != [drawn := read_mask(mask)[0]]:
+        raise InputError(f"{options.mask}: the mask is {shape_text(drawn)}; leave out --shape")
+    bands = dict.fromkeys(options.band or [None])
+    kinds = product(shapes, bands, range(options.number))
+    orders = [_Order(shape, band, k) for k, (shape, band, _) in enumerate(kinds)]
+
     def chunks() -> Iterator[bytes]:
-        made = parallel_map(partial(_generated, options), range(options.number), options.jobs)
-        for position, record in enumerate(made):
+        pages = book(partial(_generated, options, mask), orders, options.jobs)
+        for order, page in zip(orders, pages):
+            record = _generated_record(options, order, page.made)
             if not record["on_target"]:
                 complain(f"note: {record['id']} is the nearest puzzle found, not on target")
+            if page.is_repeat:
+                complain(f"note: {record['id']} repeats an earlier puzzle; no other was found")
             if options.json or (options.out or "").endswith(".jsonl"):
                 yield (json.dumps(record) + "\n").encode()
             else:  # native text, with a comment line that readers take as the title
                 title = f"# puzzle {record['id']}, {record['clues']} clues\n"
-                yield ("====\n" * (position > 0) + title + record["puzzle"]).encode()
+                yield ("====\n" * (order.position > 0) + title + record["puzzle"]).encode()
 
     emit(chunks(), options.out)
     return 0
 
 
-def _generated(options: Namespace, position: int) -> dict[str, Any]:
-    rules, shape = ohno_sat.family(options.rules or "ohno"), as_shape(options.shape)
-    names = ("clues", "band", "solutions", "minimal", "symmetric", "max_number", "timeout")
-    seed = f"{options.seed}/{position}" if position else options.seed
-    made = ohno_sat.generate(
-        rules, shape, seed=seed, **{name: getattr(options, name) for name in names}
+def _mask_text(path: str) -> str:
+    with opened(path) as (name, stream):
+        source = Source(name, decoded(stream))
+        text = "\n".join(line for _, line in source.document())
+    with source.at(None):
+        read_mask(text)
+    return text
+
+
+def _generated(options: Namespace, mask: str | None, order: _Order, attempt: int) -> "Generated":
+    names = ("clues", "solutions", "minimal", "symmetric", "symmetry", "max_number", "timeout")
+    settings = {name: getattr(options, name) for name in names}
+    seed = f"{options.seed}/{order.position}" if order.position else options.seed
+    return ohno_sat.generate(
+        options.rules or "ohno",
+        order.shape,
+        seed=f"{seed}#{attempt}" if attempt else seed,
+        band=order.band,
+        mask=mask,
+        **settings,
     )
+
+
+def _generated_record(options: Namespace, order: _Order, made: "Generated") -> dict[str, Any]:
     return {
-        "id": f"{rules}-{shape_text(shape)}-{options.seed}-{position + 1}",
+        "id": f"{made.puzzle.rules}-{shape_text(order.shape)}-{options.seed}-{order.position + 1}",
         **puzzle_fields(made.puzzle),
         "clues": len(made.puzzle.clues),
         "on_target": made.on_target,
-    } | ({"band": options.band} if options.band and made.on_target else {})
+    } | ({"band": order.band} if order.band and made.on_target else {})
 
 
 def _clue_json(puzzle: Puzzle, clue: Clue) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""count, solve, check and cnf."""
+"""count, solve and cnf."""
 
 import math
 import os
@@ -13,7 +13,7 @@ from typing import Any
 
 import ohno_sat
 from ohno_sat.base.errors import Declined, InputError
-from ohno_sat.base.grid import PartialGrid, Shape, shape_text
+from ohno_sat.base.grid import Shape, shape_text
 from ohno_sat.cli.answering import (
     Answer,
     Stopped,
@@ -22,13 +22,10 @@ from ohno_sat.cli.answering import (
     complain,
     read_all,
     refuse_overwrite,
-    show,
 )
 from ohno_sat.cli.converting import emit
 from ohno_sat.cnf.encodings import encoding_name
-from ohno_sat.formats import native
-from ohno_sat.formats.reading import opened
-from ohno_sat.formats.source import Record, Source, decoded
+from ohno_sat.formats.source import Record
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import (
@@ -148,24 +145,6 @@ def _solve(options: Namespace, record: Record) -> Answer:
     if not texts:
         _note_if_no_grid(record)
     return answer(AtLeast(wanted, "limit") if len(texts) == wanted else Exact(len(texts)))
-
-
-def attempts_for(puzzles: list[Puzzle], path: str) -> list[PartialGrid]:
-    with opened(path) as (name, stream):
-        return native.read_attempts(Source(name, decoded(stream)), puzzles)
-
-
-def check(options: Namespace) -> int:
-    if options.files == ["-"] == [options.attempt]:
-        raise InputError("the puzzle and the attempt cannot both come from standard input")
-    found = list(read_all(options))
-    attempts = attempts_for([record.unwrap() for record in found], options.attempt)
-    for record, attempt in zip(found, attempts):
-        broken = ohno_sat.check(record.unwrap(), attempt)
-        lines = [f"  {violation.rule}: {violation.message}" for violation in broken]
-        fields = {"valid": not broken, "violations": [violation._asdict() for violation in broken]}
-        show(options, record, Answer(fields, "\n".join(["invalid", *lines]) if broken else "valid"))
-    return 0
 
 
 def cnf(options: Namespace) -> int:

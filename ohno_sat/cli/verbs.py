@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ohno_sat.base.version import __version__
-from ohno_sat.cli import analysing, converting, explaining, research, setting, solving
+from ohno_sat.cli import analysing, checking, converting, explaining, research, setting, solving
 from ohno_sat.cli.options import (
     ENCODING,
     FORMAT,
@@ -29,6 +29,7 @@ from ohno_sat.cli.options import (
 )
 from ohno_sat.counting.methods import METHODS
 from ohno_sat.formats.writing import WRITABLE
+from ohno_sat.generation.layouts import SYMMETRIES
 from ohno_sat.hints.bands import BANDS
 from ohno_sat.kernel import COMPILED
 
@@ -84,12 +85,12 @@ VERBS = {
         ),
     ),
     "check": Verb(
-        solving.check,
+        checking.check,
         "name every rule that an attempt breaks",
         "puzzle.txt attempt.txt",
         (
-            flag("files", "the puzzle", nargs=1, metavar="PUZZLE"),
-            flag("attempt", "the filled grid, as native text", metavar="ATTEMPT"),
+            flag("files", "the puzzle, or a collection", nargs=1, metavar="PUZZLE"),
+            flag("attempt", "the filled grids, or JSON lines of id and answer", metavar="ATTEMPT"),
             RULES,
             FORMAT,
             JSON,
@@ -166,13 +167,21 @@ VERBS = {
         "--rules ohno --shape 7x7 --band medium --number 3 --out medium.jsonl",
         (
             RULES,
-            flag("--shape", "the board's shape (default 9x9)", default="9x9", metavar="HxW"),
-            number("--number", "puzzles to make (default 1)", default=1),
+            flag(
+                "--shape",
+                "shapes (default 9x9)",
+                default="9x9",
+                nargs="+",
+                metavar="HxW",
+            ),
+            number("--number", "puzzles for each shape and band (default 1)", default=1),
             number("--clues", "exactly this many clues", 0),
-            choice("--band", "difficulty", BANDS),
+            choice("--band", "difficulties", BANDS, nargs="+"),
             number("--solutions", "exactly this many solutions (default 1)", 0, default=1),
             switch("--minimal", "no clue can go"),
-            switch("--symmetric", "the clues' places survive a half turn"),
+            switch("--symmetric", "short for --symmetry half-turn"),
+            choice("--symmetry", "what the clues' places survive", SYMMETRIES),
+            flag("--mask", "a drawing with x for a clue and . for none", metavar="FILE"),
             number("--max-number", "the largest number in a clue"),
             TIMEOUT_60,
             flag("--out", "write here; a .jsonl file gets a collection", metavar="FILE"),

@@ -170,10 +170,8 @@ def conclude(
         about, low = times_exp(exact, centre), times_exp(exact, centre - down)
         high = times_exp(exact, centre + up) if centre + up < math.log(most) else most
         if max(down, up) <= math.log1p(_MARGIN * epsilon):
-            low, high = (
-                times_exp(about, math.log(max(1e-9, 1 - epsilon))),
-                times_exp(about, math.log1p(epsilon)),
-            )
+            asked = math.log1p(epsilon)
+            low, high = times_exp(about, -asked), times_exp(about, asked)
         at_least = max(1, at_least)
         if high < at_least:  # the runs are refuted
             high = most

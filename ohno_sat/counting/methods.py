@@ -157,7 +157,7 @@ class _Job:
 
         def at_half_time() -> None:
             is_hopeless = self.status()[0] < 0.1
-            self._prove_bound(min(10, timeout / 3) if is_hopeless else min(0.5, timeout / 15))
+            self._prove_bound(min(10, 0.42 * timeout) if is_hopeless else min(0.5, timeout / 15))
 
         return [*(early if timeout > 4 * _FIRST_BOUND_AFTER else ()), (timeout / 2, at_half_time)]
 

@@ -24,7 +24,7 @@ def dig_towards(
     target: Target, grid: Grid, offered: Sequence[Clue], rng: Random, start: Sequence[Clue] = ()
 ) -> Iterator[Candidate]:
     """Candidates from one grid. ``start``, if given, is a subset of its clues that is unique."""
-    groups = clue_groups(offered, target.shape, target.symmetric)
+    groups = clue_groups(offered, target.shape, target.symmetry)
     patience = None if target.minimal else _PATIENCE
     with Subsets(target.rules, grid, groups, target.deadline, patience=patience) as subsets:
         if not subsets.is_unique(subsets.everything):

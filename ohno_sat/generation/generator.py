@@ -1,5 +1,7 @@
 """Generate a puzzle to a target."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,19 +9,23 @@ from random import Random
 
 from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, InputError
-from ohno_sat.base.grid import Grid, Line, Shape, as_shape
+from ohno_sat.base.grid import Grid, Line, Shape, as_shape, shape_text
 from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.counting.methods import count
 from ohno_sat.families import family
 from ohno_sat.generation.digging import Candidate, build_up, dig_towards
+from ohno_sat.generation.layouts import read_mask
+from ohno_sat.generation.masks import fill_mask
 from ohno_sat.generation.offers import all_clues, usual_clues
 from ohno_sat.generation.pictures import UNUSABLE, capped, eased, paint_towards
+from ohno_sat.generation.subsets import clue_groups
 from ohno_sat.generation.targets import UNFINISHED, Target
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact
 
 _GRIDS = 300
+_GRIDS_FOR_A_MASK = 7  # that show what a clue can say
 _GRIDS_WITHOUT_VALUES = 20  # in a row that the usual clues fail to fix, before any clue may serve
 
 
@@ -43,10 +49,14 @@ def generate(
     symmetric: bool = False,
     max_number: int | None = None,
     timeout: float | None = 60,
+    symmetry: str | None = None,
+    mask: str | None = None,
 ) -> Generated:
     """Make a puzzle: unique, unless ``solutions`` says otherwise.
 
     The same arguments give the same puzzle, unless ``timeout`` cuts the search short.
+    ``symmetry`` is half-turn (as ``symmetric``), quarter-turn, mirror or diagonal. A ``mask``
+    draws the clues' places with ``x`` and ``.``, and so gives the shape too.
     A target that is provably impossible raises ``ValueError``.
 
     >>> from ohno_sat import count
@@ -54,6 +64,14 @@ def generate(
     >>> made.on_target, len(made.puzzle.clues), count(made.puzzle).value
     (True, 10, 1)
     """
+    if symmetric and symmetry not in (None, "half-turn"):
+        raise InputError(f"symmetric means a half turn, so leave it out with symmetry {symmetry}")
+    marked = None
+    if mask is not None:
+        drawn, marked = read_mask(mask)
+        if as_shape(shape) not in (drawn, (9, 9)):
+            raise InputError(f"the mask is {shape_text(drawn)}, not {shape_text(as_shape(shape))}")
+        shape, clues = drawn, len(marked) if clues is None else clues
     target = Target(
         family(rules),
         as_shape(shape),
@@ -61,9 +79,10 @@ def generate(
         band,
         solutions,
         minimal,
-        symmetric,
+        "half-turn" if symmetric else symmetry,
         max_number,
         Deadline(timeout),
+        marked,
     )
     target.refuse_if_impossible()
     nearest: Candidate | None = None
@@ -82,7 +101,9 @@ def generate(
 def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
     rules, draw = target.rules, grid_sampler(target.rules, None, target.deadline)
     failures = 0
-    for attempt in range(_GRIDS):
+    # Few clues are a matter of luck, so that search takes all the time that it is given.
+    is_endless = target.clues is not None and target.deadline.remaining < math.inf
+    for attempt in itertools.count() if is_endless else range(_GRIDS):
         target.deadline.check()
         grid = draw(target.shape, rng, None)
         offered = rules.clues_of(grid)
@@ -90,7 +111,10 @@ def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
         numbered = any(clue.numbers for clue in offered)
         if on_lines and target.clues not in (None, len(offered)):
             raise InputError(f"every line keeps its clue, so there are {len(offered)} clues")
-        if target.solutions == 0:
+        if target.mask is not None:
+            grids = [grid, *(draw(target.shape, rng, None) for _ in range(_GRIDS_FOR_A_MASK))]
+            yield from fill_mask(target, grids, rng, attempt >= _GRIDS_WITHOUT_VALUES)
+        elif target.solutions == 0:
             yield from _contradictory(target, grid, draw(target.shape, rng, None), rng)
         elif on_lines:
             yield from paint_towards(target, grid, rng)
@@ -110,7 +134,7 @@ def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
 
 
 def _is_plain(target: Target) -> bool:
-    return target.solutions == 1 and not (target.symmetric or target.band)
+    return target.solutions == 1 and not (target.symmetry or target.band)
 
 
 def _contradictory(target: Target, grid: Grid, other: Grid, rng: Random) -> Iterator[Candidate]:
@@ -120,8 +144,11 @@ def _contradictory(target: Target, grid: Grid, other: Grid, rng: Random) -> Iter
     on_lines = isinstance(mixed[0].site, Line)
     wanted = len(mixed) if on_lines else target.clues or -(-len(mixed) // 2)
     order = rng.sample(range(len(mixed)), len(mixed))
-    if target.symmetric:
-        order = list(dict.fromkeys(k for i in order for k in (i, len(mixed) - 1 - i)))
+    if target.symmetry and not on_lines:
+        groups = clue_groups(mixed, target.shape, target.symmetry)
+        partners = {clue: group for group in groups for clue in group}
+        chosen = (clue for i in order for clue in partners.get(mixed[i], ()))
+        order = [mixed.index(clue) for clue in dict.fromkeys(chosen)]
     puzzle = Puzzle(target.rules, target.shape, (mixed[i] for i in order[:wanted]))
     if count(puzzle, limit=1, timeout=target.deadline.remaining) == Exact(0):
         yield 0, puzzle

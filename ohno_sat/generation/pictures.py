@@ -1,12 +1,14 @@
 """Generate by changing the grid itself: for line clues, capped numbers and easy bands."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from random import Random
 
 from ohno_sat.base.errors import InputError
 from ohno_sat.base.grid import Cell, Grid, entries
 from ohno_sat.constraints.geometry import BLOCK, around
 from ohno_sat.generation.digging import Candidate
+from ohno_sat.generation.layouts import orbit
 from ohno_sat.generation.offers import usual_clues
 from ohno_sat.generation.targets import Target
 from ohno_sat.hints.bands import is_calibrated
@@ -19,12 +21,11 @@ from ohno_sat.solving.incremental import Incremental
 UNUSABLE = 1e9  # a candidate that misses by this much is never returned
 
 
-def painted(grid: Grid, values: Iterable[tuple[Cell, int]], mirror: bool = False) -> Grid:
-    rows = [list(row) for row in grid]
-    for (r, c), value in values:
-        rows[r][c] = value
-        if mirror:
-            rows[-1 - r][-1 - c] = value
+def painted(grid: Grid, values: Iterable[tuple[Cell, int]], symmetry: str | None = None) -> Grid:
+    rows, shape = [list(row) for row in grid], (len(grid), len(grid[0]))
+    for cell, value in values:
+        for r, c in orbit(cell, shape, symmetry):
+            rows[r][c] = value
     return tuple(map(tuple, rows))
 
 
@@ -35,7 +36,7 @@ def excess(target: Target, grid: Grid) -> int:
     return sum(n - cap for clue in target.rules.clues_of(grid) for n in clue.numbers if n > cap)
 
 
-def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Grid:
+def capped(target: Target, grid: Grid, rng: Random, symmetry: str | None = None) -> Grid:
     """Lower the numbers that pass the cap, by repainting cells where the rules allow it."""
     board, cap = target.board, target.max_number
     if cap is None:
@@ -49,21 +50,21 @@ def capped(target: Target, grid: Grid, rng: Random, mirror: bool = False) -> Gri
                 break
             before = excess(target, grid)
         if cell in too_long:
-            trial = painted(grid, [(cell, board.values[0])], mirror)
+            trial = painted(grid, [(cell, board.values[0])], symmetry)
             if target.rules.obeys(trial) and excess(target, trial) < before:
                 grid, too_long = trial, set()
     if is_calibrated(target.rules, board):  # there, a seed's puzzle must stay as published
         return grid
-    return _capped_anyhow(target, grid, rng, mirror)
+    return _capped_anyhow(target, grid, rng, symmetry)
 
 
-def _capped_anyhow(target: Target, grid: Grid, rng: Random, mirror: bool) -> Grid:
+def _capped_anyhow(target: Target, grid: Grid, rng: Random, symmetry: str | None) -> Grid:
     """A number may count other cells than its own, and any value."""
     board, left = target.board, excess(target, grid)
     for cell in rng.sample(board.cells, board.size):
         for value in board.values if left else ():
             target.deadline.check()
-            trial = painted(grid, [(cell, value)], mirror)
+            trial = painted(grid, [(cell, value)], symmetry)
             if (after := excess(target, trial)) < left and target.rules.obeys(trial):
                 grid, left = trial, after
     return grid
@@ -101,15 +102,15 @@ def eased(target: Target, grid: Grid, rng: Random) -> Grid:
 
 def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate]:
     """Hill-climb on the picture, changing cells that its clues leave undecided."""
-    board, mirror = target.board, target.symmetric
+    board, symmetry = target.board, target.symmetry
     if target.band in (None, "beginner", "easy"):  # fuller pictures are easier, and oftener unique
         extra = rng.uniform(0.1, 0.7 if target.band == "beginner" else 0.3)
         fuller = [(cell, board.values[1]) for cell in board.cells if rng.random() < extra]
         grid = _painted_legally(target, grid, fuller)
-    grid = painted(grid, entries(grid), mirror)
+    grid = painted(grid, entries(grid), symmetry)
     if not target.rules.obeys(grid):
-        grid = _mirrored(target, grid, rng)
-    grid = capped(target, grid, rng, mirror)
+        grid = _symmetric(target, grid, rng)
+    grid = capped(target, grid, rng, symmetry)
     miss, puzzle, loose = _judged(target, grid)
     for _ in range(60 + board.size):
         if not excess(target, grid):
@@ -119,7 +120,7 @@ def paint_towards(target: Target, grid: Grid, rng: Random) -> Iterator[Candidate
             ((r, c), board.values[grid[r][c] == board.values[0] or len(cells) > 1])
             for r, c in cells
         )
-        trial = painted(grid, flips, mirror)
+        trial = painted(grid, flips, symmetry)
         if excess(target, trial) <= excess(target, grid) and target.rules.obeys(trial):
             outcome = _judged(target, trial)
             if outcome[0] <= miss + 0.05 * rng.random():
@@ -137,14 +138,15 @@ def _painted_legally(target: Target, grid: Grid, values: list[tuple[Cell, int]])
     return grid
 
 
-def _mirrored(target: Target, near: Grid, rng: Random) -> Grid:
-    """A legal picture that survives a half turn, and keeps what it can of ``near``."""
+def _symmetric(target: Target, near: Grid, rng: Random) -> Grid:
+    """A legal picture that has the symmetry, and keeps what it can of ``near``."""
     board = target.board
     with Incremental(Puzzle(target.rules, target.shape), deadline=target.deadline) as engine:
         f = engine.formula
-        for cell, opposite in zip(board.cells, reversed(board.cells)):
-            for value in board.values:
-                f.add([-f.variable(cell, value), f.variable(opposite, value)])
+        for cell, value in product(board.cells, board.values):
+            for image in orbit(cell, target.shape, target.symmetry):
+                if image != cell:
+                    f.add([-f.variable(cell, value), f.variable(image, value)])
         wanted = [f.variable(*entry) for entry in rng.sample(list(entries(near)), board.size)]
         while (grid := engine.solve(wanted)) is None:
             if not wanted:

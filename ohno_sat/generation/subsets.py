@@ -8,6 +8,7 @@ from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Clue, Grid, Line, Shape, entries
 from ohno_sat.cnf.solvers import GaveUp
 from ohno_sat.counting.uniqueness import Rivals
+from ohno_sat.generation.layouts import orbit
 from ohno_sat.generation.offers import with_values
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
@@ -123,15 +124,11 @@ def split_clues(clues: Iterable[Clue]) -> tuple[list[Clue], list[list[Clue]]]:
     return lines, [[clue] for clue in listed if not isinstance(clue.site, Line)]
 
 
-def clue_groups(clues: Iterable[Clue], shape: Shape, symmetric: bool) -> list[list[Clue]]:
-    """Each clue alone; or, if ``symmetric``, with the clue that a half turn puts in its place."""
-    at, (height, width) = {clue.site: clue for clue in clues}, shape
-    if not symmetric:
+def clue_groups(clues: Iterable[Clue], shape: Shape, symmetry: str | None) -> list[list[Clue]]:
+    """Each clue with those that the symmetry, if any, puts in its place."""
+    at = {clue.site: clue for clue in clues}
+    if symmetry is None:
         return [[clue] for clue in at.values()]
-    orbits = (
-        sorted({site, (height - 1 - site[0], width - 1 - site[1])})
-        for site in at
-        if not isinstance(site, Line)
-    )
-    whole = dict.fromkeys(tuple(orbit) for orbit in orbits if all(site in at for site in orbit))
-    return [[at[site] for site in orbit] for orbit in whole]
+    orbits = (tuple(orbit(site, shape, symmetry)) for site in at if not isinstance(site, Line))
+    whole = dict.fromkeys(cells for cells in orbits if all(site in at for site in cells))
+    return [[at[site] for site in cells] for cells in whole]

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import InputError, at_least, one_of
-from ohno_sat.base.grid import Board, Shape, shape_text
+from ohno_sat.base.grid import Board, Cell, Shape, shape_text, site_name
 from ohno_sat.counting.methods import count
+from ohno_sat.generation.layouts import NEED_A_SQUARE, SYMMETRIES, orbit
 from ohno_sat.hints.bands import BANDS, Band, band_named
 from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import Ledger, keep_ledger
@@ -26,9 +27,10 @@ class Target:
     band: str | None
     solutions: int
     minimal: bool
-    symmetric: bool
+    symmetry: str | None
     max_number: int | None
     deadline: Deadline
+    mask: tuple[Cell, ...] | None = None
 
     @cached_property
     def board(self) -> Board:
@@ -44,6 +46,12 @@ class Target:
         sites = self.rules.clue_sites(self.board)
         if self.band is not None:
             one_of(self.band, BANDS, "band")
+        if self.symmetry is not None:
+            one_of(self.symmetry, SYMMETRIES, "symmetry")
+            if self.symmetry in NEED_A_SQUARE and self.shape[0] != self.shape[1]:
+                raise InputError(f"{self.symmetry} symmetry needs a square board, not {name}")
+        if self.mask is not None:
+            self._refuse_unfit(self.mask)
         if self.max_number is not None:
             at_least(self.max_number, 1, "max_number")
         if at_least(self.solutions, 0, "solutions") != 1 and (self.band or self.minimal):
@@ -59,6 +67,18 @@ class Target:
                 raise InputError(f"even an empty {name} has only {grids}")
             if self.clues == 0 and isinstance(grids, AtLeast) and grids.found > self.solutions:
                 raise InputError(f"an empty {name} has more than {Exact(self.solutions)}")
+
+    def _refuse_unfit(self, mask: tuple[Cell, ...]) -> None:
+        if self.rules.has_line_clues:
+            raise InputError(f"the clues of {self.rules} stand on lines, so a mask does not apply")
+        if self.minimal:
+            raise InputError("a mask fixes the clues, so the puzzle cannot also be minimal")
+        if self.clues != len(mask):
+            raise InputError(f"the mask has {len(mask)} clues, not {self.clues}")
+        marked = set(mask)
+        for cell in mask:
+            if not marked.issuperset(orbit(cell, self.shape, self.symmetry)):
+                raise InputError(f"the mask lacks {self.symmetry} symmetry at {site_name(cell)}")
 
     def ledger(self, puzzle: Puzzle) -> Ledger:
         return keep_ledger(reasoner_for(puzzle, self.deadline), self.limits.top_tier)

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from random import Random
 from functools import lru_cache
+from random import Random
 from typing import Any, ClassVar
 
 from ohno_sat.base.errors import InputError, excerpt, one_of

@@ -114,7 +114,8 @@ def time(trial: Trial, ratios: Sequence[float] = (0.3,), method: str = "auto") -
 
 def _subsets(trial: Trial, symmetric: bool = False) -> Subsets:
     setting = trial.setting
-    groups = clue_groups(trial.puzzle(len(trial.clues)).clues, setting.shape, symmetric)
+    symmetry = "half-turn" if symmetric else None
+    groups = clue_groups(trial.puzzle(len(trial.clues)).clues, setting.shape, symmetry)
     return Subsets(setting.rules, trial.grid, groups, trial.deadline)
 
 

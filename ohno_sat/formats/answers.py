@@ -1,0 +1,121 @@
+"""Find the grid in an answer: native text or a JSON array, alone or inside prose."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ohno_sat.base.errors import InputError
+from ohno_sat.base.grid import PartialGrid, Violation, rows_of, shape_text
+from ohno_sat.model import puzzle as puzzles
+from ohno_sat.model.puzzle import Puzzle
+
+Row = list[int | None]
+Found = tuple[int, PartialGrid]  # where it ends in the text, and the grid
+
+_ARRAY = re.compile(r"\[[^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)*+\]")
+_RULED_LINE = re.compile(r"[\s+|:=─│┼━┃╋-]*")
+_SEPARATORS = ",;|\"'`[]│┃"
+
+
+def check(puzzle: Puzzle, attempt: PartialGrid | str) -> list[Violation]:
+    """Every rule and clue that ``attempt`` breaks; none if it is a solution. Uses no SAT.
+
+    An attempt with empty cells (``None``) is only compared with the givens. In text, the last
+    grid of the puzzle's shape counts; without one, it raises ``ValueError``.
+
+    >>> from ohno_sat import parse
+    >>> [broken.message for broken in check(parse("2.#"), [[1, 1, 0]])]
+    ['the 2 at r1c1 sees 1']
+    >>> check(parse("1.#"), "I think it is: 1O#")
+    []
+    """
+    return puzzles.check(
+        puzzle, last_grid(puzzle, attempt) if isinstance(attempt, str) else attempt
+    )
+
+
+def last_grid(puzzle: Puzzle, text: str) -> PartialGrid:
+    reader = _Reader(puzzle)
+    # An array that is laid out in rows is found both ways, and its own reading ends later.
+    found = [*reader.arrays(text), *reader.tables(text)]
+    if not found:
+        cells = " ".join(puzzle.board.symbols)
+        raise InputError(f"the answer holds no {shape_text(puzzle.shape)} grid of {cells}")
+    return max(found, key=lambda each: each[0])[1]
+
+
+class _Reader:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._rules, self._board = puzzle.rules, puzzle.board
+        self._height, self._width = puzzle.shape
+        written = dict(zip(self._board.symbols, self._board.values))
+        self._meaning = {**dict.fromkeys(self._rules.blanks, written.get(".")), **written}
+        if "." in written:
+            self._meaning.setdefault("?", None)
+        self._spaced = {ord(mark): " " for mark in _SEPARATORS if mark not in written}
+
+    def _values(self, tokens: list[str]) -> Row | None:
+        """A number left in a cell states at most the cell's value."""
+        try:
+            for token in set(tokens) - self._meaning.keys():
+                self._meaning[token] = self._rules.read_cell(self._board, (0, 0), token).value
+        except ValueError:
+            return None
+        return [self._meaning[token] for token in tokens]
+
+    def _row(self, line: str) -> Row | None:
+        """The cells may follow a label, as in "Row 1: ..."."""
+        for text in (line, line.rpartition(": ")[2], line.lstrip("> ")):
+            tokens = text.translate(self._spaced).split()
+            if len(tokens) != self._width:
+                tokens = list("".join(tokens))
+            if len(tokens) == self._width and (row := self._values(tokens)) is not None:
+                return row
+        return None
+
+    def tables(self, text: str) -> Iterator[Found]:
+        """Blank and ruled lines may part two grids, or the bands of one."""
+        rows: list[Row] = []
+        starts, begins, ends = {0}, 0, 0  # starts: the positions in rows that follow a break
+        for line in [*text.splitlines(keepends=True), "\n"]:
+            is_fence = re.fullmatch(r"\s*```[a-z]*\s*", line)
+            if not is_fence and (row := self._row(line.lstrip("\ufeff"))) is not None:
+                rows.append(row)
+                ends = begins + len(line.rstrip().rstrip("],` ")) - 1
+            else:
+                if len(rows) - self._height in starts:
+                    yield ends, rows[-self._height :]
+                if not _RULED_LINE.fullmatch(line):
+                    rows, starts = [], set()
+                starts.add(len(rows))
+            begins += len(line)
+
+    def arrays(self, text: str) -> Iterator[Found]:
+        for match in _ARRAY.finditer(text):
+            with suppress(ValueError):
+                if (grid := self._from_json(json.loads(match[0].replace("'", '"')))) is not None:
+                    yield match.end(), grid
+
+    def _from_json(self, items: list[Any]) -> PartialGrid | None:
+        """Rows of cells, rows as text, or all the cells in reading order."""
+        board = self._board
+        if len(items) == self._height and all(isinstance(item, str) for item in items):
+            rows = [row for item in items if (row := self._row(item)) is not None]
+            return rows if len(rows) == self._height else None
+        if all(isinstance(item, list) and len(item) == self._width for item in items):
+            items = [cell for row in items for cell in row]
+        if len(items) != board.size or any(isinstance(item, list | dict) for item in items):
+            return None
+        tokens = ["?" if item is None else str(item) for item in items]
+        are_symbols = all(t in board.symbols for t, item in zip(tokens, items) if item is not None)
+        if not are_symbols and all(item is None or item in board.values for item in items):
+            cells = [None if item is None else int(item) for item in items]
+        else:
+            filled = self._values([t for t, item in zip(tokens, items) if item is not None])
+            if filled is None:
+                return None
+            values = iter(filled)
+            cells = [None if item is None else next(values) for item in items]
+        return rows_of(cells, self._width)
