@@ -48,6 +48,10 @@ def test_undecided_trials_widen_the_intervals():
     assert (point.width_low, point.width_high) == (0, np.inf)
 
 
+def test_one_trial_bounds_no_width():
+    assert oh.half_point(trials([50])).width_high.item() == np.inf
+
+
 def test_a_point_that_is_never_reached_is_infinite():
     point = oh.half_point(trials([50] * 20 + [None] * 80)).iloc[0]
     assert (point.undecided, point.ratio, point.low) == (0, np.inf, np.inf)
@@ -91,6 +95,13 @@ def test_a_mixture_of_densities_is_not_taken_for_the_law():
     rng = np.random.default_rng(0)
     mixed = (by_the_law(side, rng, 1000, np.exp(rng.normal(2, 2.5, 1000))) for side in (10, 20, 40))
     assert oh.predict_half_point(pd.concat(mixed), 120).fit.item() == "trend"
+
+
+def test_a_sinking_threshold_is_not_taken_for_a_border():
+    noise = np.random.default_rng(0).normal(1, 0.15, 100)
+    rows = pd.concat(trials(np.ceil(3 * side * noise), side) for side in (6, 10, 14))
+    found = oh.predict_half_point(rows, 20).iloc[0]
+    assert found.fit == "trend" and found.low < 3 / 20 < found.high
 
 
 def test_one_size_gives_an_interval_that_allows_no_drift():

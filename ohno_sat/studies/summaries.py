@@ -15,6 +15,7 @@ from ohno_sat.studies.curves import threshold_rows, uniqueness_curve
 from ohno_sat.studies.trials import AXES
 
 _RESAMPLES = 2000
+_LEAST_FOR_A_WIDTH = 13  # fewer trials too often lie all on one side of a quartile
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def summary(setting: Thresholds) -> dict[str, Any]:
         narrowest = setting.earliest(third) - setting.latest(first)
         widest = setting.latest(third) - setting.earliest(first)
     width_low, width_high = _interval(narrowest, widest)
+    if trials < _LEAST_FOR_A_WIDTH:
+        width_low, width_high = 0.0, np.inf
     return setting.labels | {
         "sites": setting.sites,
         "trials": trials,
@@ -129,7 +132,7 @@ def paired_differences(rows: pd.DataFrame, **baseline: Any) -> pd.DataFrame:
         raise InputError("pairs need the rows of single trials, which run gives and sweep does not")
     wanted = _as_labels(baseline)
     bases: list[tuple[dict[str, Any], pd.DataFrame]] = []
-    others = []
+    others: list[tuple[dict[str, Any], pd.DataFrame]] = []
     for labels, trials in by_setting(threshold_rows(rows)):
         is_base = all(labels.get(axis) == value for axis, value in wanted.items())
         (bases if is_base else others).append((labels, trials))
