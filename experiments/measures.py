@@ -3,11 +3,7 @@
 from math import isqrt, log2
 from statistics import fmean
 
-from pysat.solvers import Solver
-
 import ohno_sat as oh
-from ohno_sat.counting.analysis import forced_cells
-from ohno_sat.counting.ganak import count_models
 from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.scoring import GUESS, GUESS_TIER, STUCK_COST, keep_ledger
 from ohno_sat.studies.trials import Trial
@@ -35,25 +31,6 @@ def forum_puzzle(trial: Trial) -> dict:
     cells = trial.setting.sites
     clues = trial.rng.randint(cells // 4, cells // 3 + isqrt(cells) // 2)
     return {"clues": clues, "count": oh.count(trial.puzzle(clues))}
-
-
-def propagation(trial: Trial, ratio: float) -> dict:
-    """Of the open cells that the clues force, how many unit propagation alone finds."""
-    puzzle = trial.puzzle(*trial.clue_numbers([ratio]))
-    cnf = oh.to_cnf(puzzle, encoding=trial.setting.encoding, simplify=False)
-    switch = cnf.variables + 1  # a solver reports only what an assumption implies
-    with Solver(bootstrap_with=[[-switch, *clause] for clause in cnf.clauses]) as solver:
-        implied = sum(abs(x) <= cnf.cell_variables for x in solver.propagate([switch])[1])
-    given = len(puzzle.clues)
-    return {"propagated": implied - given, "forced": len(forced_cells(puzzle)) - given}
-
-
-def unprojected(trial: Trial, ratio: float) -> dict:
-    """The solutions, and the models that a counter reports when it counts every variable."""
-    puzzle = trial.puzzle(*trial.clue_numbers([ratio]))
-    cnf = oh.to_cnf(puzzle, encoding=trial.setting.encoding)
-    models = count_models(cnf.clauses, cnf.variables, cnf.variables)
-    return {"count": oh.count(puzzle), "models": oh.results.Exact(models)}
 
 
 def ambiguous_play(trial: Trial) -> dict:

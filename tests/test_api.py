@@ -15,9 +15,9 @@ from ohno_sat.cli.verbs import VERBS
 from ohno_sat.cnf.complete import CompleteCnf
 from ohno_sat.cnf.formula import Formula
 from ohno_sat.counting import analysis
-from ohno_sat.generation import generator, setter
+from ohno_sat.generation import fewest, generator, setter
 from ohno_sat.hints import grading, hinting
-from ohno_sat.studies import trials
+from ohno_sat.studies import encoding_check, trials
 from ohno_sat.studies.measures import MEASURES
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -33,6 +33,7 @@ MEMBERS = {
     **dict.fromkeys([oh.results.Exact, oh.results.AtLeast, oh.results.Estimate, trials.Setting]),
     **dict.fromkeys([analysis.Analysis, analysis.Region, analysis.Unseen, grading.Grade]),
     **dict.fromkeys([hinting.Hint, generator.Generated, setter.Revision]),
+    **dict.fromkeys([encoding_check.EncodingCheck, encoding_check.Strength, fewest.FewestClues]),
 }
 
 

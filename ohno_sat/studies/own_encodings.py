@@ -16,7 +16,7 @@ def encoding_in(folder: Path, given: Encoding) -> Encoding:
         try:
             given = load_function(given, folder)
         except InputError as error:
-            raise InputError(f"encoding: {str(error).removeprefix('measure ')}") from error
+            raise InputError(f"encoding: {error}") from error
     if callable(given) and not isinstance(given, Hashable):
         given = partial(given)  # settings are kept in sets
     return valid_encoding(given)

@@ -9,7 +9,8 @@
 #include "sweep.h"
 
 #define LEAST_MESSAGE 1e-5
-enum { ROUNDS = 40 };
+#define LEAST_ENTROPY 0.6 /* as a share of what it was after the early rounds */
+enum { EARLY_ROUNDS = 3, ROUNDS = 40 };
 
 typedef struct {
     const Part *part;
@@ -91,6 +92,12 @@ static void set_gains(const Beliefs *b, const Factor *f, Move *moves, int which)
             }
 }
 
+static double entropy(const Beliefs *b) {
+    double sum = 0;
+    for (int i = 0; i < b->part->size * b->values; i++) sum -= b->beliefs[i] * log(b->beliefs[i] + 1e-300);
+    return sum;
+}
+
 Status guide_program(const Part *part, Program *program, Stop stop) {
     Arena *arena = &program->arena;
     if (setjmp(arena->escape)) return OVER_MEMORY;
@@ -106,15 +113,20 @@ Status guide_program(const Part *part, Program *program, Stop stop) {
     Beliefs b = {part, values, TAKE(arena, double, part->size * values), TAKE(arena, double, part->size * values),
                  TAKE(arena, double, most_nodes), TAKE(arena, double, most_nodes), TAKE(arena, int, part->size + 1)};
     for (int i = 0; i < part->size * values; i++) b.beliefs[i] = part->state[i / values] >> i % values & 1;
-    for (int round = 0; round <= ROUNDS; round++) {
+    /* Short loops, as in a Sudoku, make beliefs confirm themselves until one solution has all the
+     * promise. Every run then finds that one, and they agree. So stop before they harden. */
+    double early_entropy = 0;
+    for (int round = 0, rounds = ROUNDS; round <= rounds; round++) {
         if (stop.poll(stop.context)) return STOPPED;
+        if (round == EARLY_ROUNDS) early_entropy = entropy(&b);
+        if (round > EARLY_ROUNDS && entropy(&b) < LEAST_ENTROPY * early_entropy) rounds = round;
         for (int i = 0; i < part->factor_count; i++) {
             const Factor *f = part->factors + i;
             Move *moves = program->moves[i];
             if (!moves) continue;
             take_cavities(&b, f, moves, messages[i]);
             pass_backwards(&b, f, moves);
-            if (round < ROUNDS) {
+            if (round < rounds) {
                 send_messages(&b, f, moves, messages[i]);
                 continue;
             }

@@ -24,7 +24,7 @@ def load_function(reference: str, folder: Path) -> Callable[..., Any]:
         else:
             names = vars(importlib.import_module(home))
     except Exception as error:
-        raise InputError(f"measure {reference!r}: {type(error).__name__}: {error}") from error
+        raise InputError(f"{reference!r}: {type(error).__name__}: {error}") from error
     functions = [known for known, value in names.items() if callable(value)]
     function: Callable[..., Any] = names[one_of(name, functions, "function")]
     return function

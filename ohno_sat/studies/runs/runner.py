@@ -116,7 +116,7 @@ def _difference(store: Store, header: dict[str, Any]) -> str | None:
             for listed in (store.series, header["series"])
         )
         if old != new and name == "code":
-            return "the code of your own measure or rules has changed"
+            return "the code of your own measure, rules or encoding has changed"
         if old != new:
             return f"its {name} is {', '.join(sorted(old))}, not {', '.join(sorted(new))}"
     return "it combines the same values differently"
