@@ -16,7 +16,7 @@ from ohno_sat.cnf.complete import CompleteCnf
 from ohno_sat.cnf.formula import Formula
 from ohno_sat.counting import analysis
 from ohno_sat.generation import fewest, generator, setter
-from ohno_sat.hints import grading, hinting
+from ohno_sat.hints import arguments, grading, hinting
 from ohno_sat.studies import encoding_check, trials
 from ohno_sat.studies.measures import MEASURES
 
@@ -34,6 +34,7 @@ MEMBERS = {
     **dict.fromkeys([analysis.Analysis, analysis.Region, analysis.Unseen, grading.Grade]),
     **dict.fromkeys([hinting.Hint, generator.Generated, setter.Revision]),
     **dict.fromkeys([encoding_check.EncodingCheck, encoding_check.Strength, fewest.FewestClues]),
+    arguments.ChainLink: None,
 }
 
 

@@ -14,6 +14,7 @@ from ohno_sat.formats.source import Record
 from ohno_sat.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
+    from ohno_sat.hints.arguments import ChainLink
     from ohno_sat.hints.hinting import Hint
 
 
@@ -39,9 +40,14 @@ def site_json(site: Cell | Line) -> Any:
 
 
 def _hint_fields(puzzle: Puzzle, step: "Hint") -> dict[str, Any]:
-    symbol = puzzle.board.symbol
-    moves = [{"cell": cell, "value": None if v is None else symbol(v)} for cell, v in step.moves]
-    fields = {"technique": step.technique, "text": step.text, "moves": moves}
+    def told(part: "Hint | ChainLink") -> dict[str, Any]:
+        symbol = puzzle.board.symbol
+        moves = [{"cell": at, "value": None if v is None else symbol(v)} for at, v in part.moves]
+        return {"text": part.text, "moves": moves}
+
+    fields = {"technique": step.technique, **told(step)}
+    if step.chain:
+        fields["chain"] = list(map(told, step.chain))
     return fields | {"clues": list(map(site_json, step.clues)), "cells": step.cells}
 
 

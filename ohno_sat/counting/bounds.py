@@ -103,7 +103,7 @@ def _thinned(part: Any, width: int, seconds: float) -> int:
 def _likely_solution(
     engine: Any, parts: list[Any], board: Board, deadline: Deadline
 ) -> tuple[bytes | None, list[int]]:
-    """A solution near each cell's commonest value, and the cells that lean one way, the surest first."""
+    """A solution near each cell's commonest value, and the cells that lean, the surest first."""
     preferred, shares = bytearray([1]) * board.size, [0.0] * board.size
     states = int(min(5000, 20 + deadline.remaining * _STEPS_A_SECOND / 60 / board.size))
     for part in parts:

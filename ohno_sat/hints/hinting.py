@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ohno_sat.base.deadline import Deadline
 from ohno_sat.base.grid import Cell, Clue, Line, PartialGrid, entries, site_name, site_names
 from ohno_sat.counting.analysis import forced_cells
+from ohno_sat.hints.arguments import ChainLink, shortest_argument
 from ohno_sat.hints.reasoners import reasoner_for
 from ohno_sat.hints.reasoning import Deduction, Reasoner, Technique
 from ohno_sat.hints.scoring import easiest
@@ -21,7 +22,8 @@ class Hint:
     """An explanation, the moves it leads to, and the clues and cells that it rests on.
 
     A move to None takes back a wrong entry. There are no moves if the technique is
-    ``solved``, ``ambiguous`` or ``conflict``.
+    ``solved``, ``ambiguous`` or ``conflict``. A move that is found by assuming its opposite has
+    the ``chain`` of deductions from that assumption to a contradiction.
     """
 
     technique: str
@@ -29,6 +31,7 @@ class Hint:
     moves: tuple[tuple[Cell, int | None], ...] = ()
     clues: tuple[Cell | Line, ...] = ()
     cells: tuple[Cell, ...] = ()
+    chain: tuple[ChainLink, ...] = ()
 
 
 def hint(
@@ -110,22 +113,35 @@ def _mistake(puzzle: Puzzle, wrong: Clue, others: Sequence[Cell | Line]) -> Hint
 
 
 def _by_technique(reasoner: Reasoner) -> Hint | None:
-    """Apply deductions up to the first that places something, and tell them as one."""
-    chain: list[tuple[Technique, Deduction]] = []
-    while not chain or not chain[-1][1].placements:
-        if (found := easiest(reasoner)) is None:
+    """Apply deductions up to the first that places something, and tell them as one.
+
+    Eliminations are made on a copy, so a later hint has to repeat any that it rests on.
+    """
+    used: list[tuple[Technique, Deduction]] = []
+    pencilled = reasoner
+    while not used or not used[-1][1].placements:
+        if (found := easiest(pencilled)) is None:
             return None
-        reasoner.apply(found[1])
-        chain.append(found)
-    board, deductions = reasoner.board, [deduction for _, deduction in chain]
+        technique, deduction = found
+        chain: tuple[ChainLink, ...] = ()
+        if deduction.assumed:
+            deduction, chain = shortest_argument(pencilled, technique, deduction)
+        used.append((technique, deduction))
+        if not deduction.placements:
+            pencilled = pencilled.copy()
+            pencilled.apply(deduction)
+    for index, state in deduction.placements:
+        reasoner.place(index, state)
+    board, deductions = reasoner.board, [deduction for _, deduction in used]
     return Hint(
-        max((technique for technique, _ in chain), key=lambda technique: technique.tier).name,
+        max((technique for technique, _ in used), key=lambda technique: technique.tier).name,
         " ".join(deduction.text for deduction in deductions),
         tuple(
             (board.cells[i], board.values[s.bit_length() - 1]) for i, s in deductions[-1].placements
         ),
         tuple(dict.fromkeys(reasoner.site(site) for d in deductions for site in d.clues)),
         tuple(dict.fromkeys(board.cells[index] for d in deductions for index in d.cells)),
+        chain,
     )
 
 

@@ -24,7 +24,7 @@ class Premise:
     condition: Condition | Clauses
     source: Clue | Rule | Family
 
-    def label(self, board: Board) -> str:
+    def label(self, board: Board, quoting: bool = True) -> str:
         """Such as "the 3 at r1c2", or "the rule no_pools (no 2x2 block is all blue)"."""
         source = self.source
         if isinstance(source, Clue):
@@ -35,7 +35,7 @@ class Premise:
         else:
             name, wording = f"of {source}", _docstring(source)
         place = f" for {self.condition.place}" if self.condition.place else ""
-        quoted = f' ("{wording.removesuffix(".")}")' if wording else ""
+        quoted = f' ("{wording.removesuffix(".")}")' if wording and quoting else ""
         return f"the rule {name}".rstrip() + place + quoted
 
 

@@ -19,7 +19,8 @@ class Deduction(NamedTuple):
     clues: Sequence[int | Line] = ()
     cells: Sequence[int] = ()
     eliminations: Sequence[Change] = ()
-    links: Sequence[Link] = ()  # from a refuted assumption to what it breaks
+    assumed: Change | None = None  # the value that it refutes, if that is its argument
+    links: Sequence[Link] = ()  # from that assumption to what it breaks
 
 
 class Technique(NamedTuple):
@@ -135,3 +136,13 @@ class Reasoner:
         if not text[1].isdigit():  # a cell's name keeps its small r
             text = text[0].upper() + text[1:]
         return Deduction(placements, text, clues, cells)
+
+    def refuting(self, assumed: Change, clues: Sequence[int | Line] = ()) -> Deduction:
+        """A value that leads to a contradiction. Only a hint goes on to tell the chain."""
+        index, state = assumed
+        reason = f"{self.value_name(state)} at {self.names([index])} leads to a contradiction"
+        if (left := self.states[index] & ~state).bit_count() == 1:
+            return self.because(f"Trying {reason}", [(index, left)], clues)._replace(
+                assumed=assumed
+            )
+        return Deduction((), f"Trying {reason}.", clues, (), [assumed], assumed)

@@ -30,7 +30,6 @@ def sweep(
     trials: int = 200,
     seed: int = 0,
     sampler: Any = None,
-    density: Any = None,
     red_density: Any = None,
     policy: Any = "all",
     encoding: Any = None,
@@ -39,6 +38,7 @@ def sweep(
     jobs: int = 1,
     out: PathLike | None = None,
     progress: bool | None = None,
+    density: Any = None,
 ) -> pd.DataFrame:
     """The share of random puzzles that are unique, for each number of clues.
 
@@ -77,14 +77,14 @@ def sweep_counts(
     trials: int = 20,
     seed: int = 0,
     points: int = 21,
-    method: str = "auto",
     sampler: Any = None,
-    density: Any = None,
     red_density: Any = None,
     policy: Any = "all",
     timeout: float | None = 10,
     jobs: int = 1,
     progress: bool | None = None,
+    density: Any = None,
+    method: str = "auto",
 ) -> pd.DataFrame:
     """The number of solutions at ``points`` clue ratios along each trial of a sweep.
 

@@ -1,6 +1,7 @@
 """Draw a solve step by step."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,10 +12,19 @@ from ohno_sat.hints.hinting import steps
 from ohno_sat.model.puzzle import Puzzle
 
 _COLUMNS, _MOST_PANELS = 5, 60
+_STEP_STYLE: dict[str, Any] = {
+    "ha": "center",
+    "va": "center",
+    "size": 7,
+    "zorder": 6,
+    "bbox": {"boxstyle": "round,pad=0.15", "facecolor": "#ffe2a6", "linewidth": 0},
+}
 
 
 def plot_steps(puzzle: Puzzle, *, figure: Figure | None = None) -> Sequence[Axes]:
-    """One panel for each hint, with its moves marked. Past 60, a panel holds several hints.
+    """One panel for each hint, with its moves marked and the steps of its chain numbered.
+
+    Past 60, a panel holds several hints.
 
     >>> from ohno_sat import parse
     >>> [ax.get_title() for ax in plot_steps(parse("2..."))]
@@ -45,4 +55,7 @@ def plot_steps(puzzle: Puzzle, *, figure: Figure | None = None) -> Sequence[Axes
         axes.append(figure.add_subplot(rows, columns, panel))
         grid = rows_of(values, puzzle.shape[1])
         plot(puzzle, grid, marked=[cell for cell, _ in moves], title=title, ax=axes[-1])
+        for number, link in enumerate(batch[0].chain if len(batch) == 1 else (), 1):
+            for (r, c), _ in link.moves:
+                axes[-1].text(c, r, str(number), **_STEP_STYLE)
     return axes

@@ -104,7 +104,9 @@ class BoardView {
   }
 
   // seen: gives a cell's count, or null; notes: pencil marks; marks: a name for each set of places.
-  draw({ values, seen = () => null, notes = [], marks = {} }) {
+  // chain: the cells that each step of an argument would decide.
+  draw({ values, seen = () => null, notes = [], marks = {}, chain = [] }) {
+    const stepAt = new Map(chain.flatMap((cells, k) => cells.map((i) => [i, k + 1])));
     const p = this.puzzle,
       sets = Object.entries(marks).map(([name, list]) => [name, new Set(list)]);
     const marksAt = (place) => sets.filter(([, set]) => set.has(place)).map(([name]) => name);
@@ -121,6 +123,7 @@ class BoardView {
         given && "given",
         pencilled.length && `candidates ${pencilled.map((v) => symbolOf(p, v)).join(" ")}`,
         ...marksAt(i),
+        stepAt.has(i) && `step ${stepAt.get(i)}`,
       ];
       const place = `row ${Math.floor(i / p.width) + 1}, column ${(i % p.width) + 1}`;
       const label = `${place}: ${words.filter(Boolean).join(", ")}`;
@@ -133,6 +136,7 @@ class BoardView {
         .map((n) => `ohno-${n}`)
         .join(" ");
       cell.replaceChildren(...this.content(position, number, count, pencilled));
+      if (stepAt.has(i)) cell.append(el("span", { class: "ohno-step" }, stepAt.get(i)));
     });
     if (p.has_line_clues) this.drawMargins(marksAt);
     else this.grid.style.setProperty("--columns", p.width);

@@ -61,6 +61,7 @@ def hint_json(board: Board, hint: Hint) -> Json:
         "text": hint.text,
         "moves": [(board.index(cell), value) for cell, value in hint.moves],
         "places": places(board, dict.fromkeys((*hint.clues, *hint.cells))),
+        "chain": [[board.index(cell) for cell, _ in link.moves] for link in hint.chain],
     }
 
 

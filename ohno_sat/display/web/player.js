@@ -8,6 +8,7 @@ class Player {
     this.game = new Game(puzzle);
     this.typed = numberTyper();
     this.marks = {};
+    this.chain = [];
     this.hasKeypad = puzzle.values.length > 2;
     this.board = new BoardView(puzzle, {
       activate: (i, backwards, wasSelected) => {
@@ -118,9 +119,10 @@ class Player {
     if (!this.game.asFinished.includes(null)) this.check(!full);
   }
 
-  say(text, marks = {}) {
+  say(text, marks = {}, chain = []) {
     this.status.textContent = text;
     this.marks = marks;
+    this.chain = chain;
     this.draw();
   }
 
@@ -171,7 +173,8 @@ class Player {
       (hint) => {
         this.offered = hint.moves.length ? hint.moves : null;
         this.game.hintsUsed += this.offered ? 1 : 0;
-        this.say(hint.text, { reason: hint.places, target: hint.moves.map(([i]) => i) });
+        const marks = { reason: hint.places, target: hint.moves.map(([i]) => i) };
+        this.say(hint.text, marks, hint.chain);
       },
     );
   }
@@ -221,6 +224,7 @@ class Player {
       seen: this.seen(),
       notes: this.automatic ? candidatesOf(p, game.values) : game.now.notes,
       marks: this.marks,
+      chain: this.chain,
     });
     this.node.classList.toggle("ohno-paused", Boolean(this.paused));
     this.node.classList.toggle("ohno-won", Boolean(this.won));

@@ -66,17 +66,7 @@ def _assumptions(reasoner: Reasoner) -> Iterator[Change]:
 
 
 def _refutation(reasoner: Reasoner, trial: Trial) -> Deduction:
-    index, state = trial.assumed
-    links = trial.leading_links()
-    *steps, broken = premises = [link.premise for link in links]
-    via = f"following {_labels(reasoner, steps)}, " if steps else ""
-    reason = (
-        f"If {reasoner.names([index])} were {reasoner.value_name(state)}, then, "
-        f"{via}{broken.label(reasoner.board)} could not be met"
-    )
-    change = (index, reasoner.states[index] & ~state)
-    cells = (cell for link in links for cell in link.causes)
-    return _deduction(reasoner, reason, [change], premises, cells)._replace(links=links)
+    return reasoner.refuting(trial.assumed)._replace(links=trial.leading_links())
 
 
 def _shared_counts(reasoner: Reasoner) -> Iterator[Deduction]:

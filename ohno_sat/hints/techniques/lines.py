@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ohno_sat.base.grid import Board, Line
-from ohno_sat.base.states import OPEN, Change
+from ohno_sat.base.states import Change
 from ohno_sat.hints.reasoning import Deduction, Reasoner
 
 LineSolver = Callable[[Line, tuple[int, ...]], Sequence[Change] | None]
@@ -25,14 +25,8 @@ def probe_lines(reasoner: Reasoner, solve: LineSolver, rounds: int) -> Iterator[
         for state in (1, 2):
             trial = list(reasoner.states)
             trial[index] = state
-            if (broken := _settle_lines(board, trial, solve, own, rounds)) is not None:
-                forced = [i for i in reasoner.open if trial[i] != OPEN and i != index]
-                reason = (
-                    f"If {reasoner.names([index])} were {reasoner.value_name(state)}, "
-                    f"the cells that follow would leave no way to finish {broken}"
-                )
-                lines = list(dict.fromkeys((*own, broken)))
-                yield reasoner.because(reason, [(index, OPEN - state)], lines, forced)
+            if _settle_lines(board, trial, solve, own, rounds) is not None:
+                yield reasoner.refuting((index, state))
 
 
 def _settle_lines(

@@ -203,13 +203,7 @@ class SightReasoner(Reasoner):
                 others = {other for changed, _ in changes for other in watchers[changed]}
                 for second in sorted(others - {first}):
                     if not self._both_can_be_met(list(trial), second, first):
-                        reason = (
-                            f"If {self.names([index])} were {self.value_name(state)}, "
-                            f"{self._number(first)} and {self._number(second)} "
-                            "could not both be met"
-                        )
-                        cells = [changed for changed, _ in changes]
-                        yield self.because(reason, [(index, OPEN - state)], [first, second], cells)
+                        yield self.refuting((index, state), [first, second])
 
     def _both_can_be_met(self, trial: list[int], number: int, other: int) -> bool:
         while changes := self._by_number(trial, number):
@@ -225,20 +219,14 @@ class SightReasoner(Reasoner):
 
     def contradiction(self) -> Iterator[Deduction]:
         for index, state in self._assumptions():
-            if found := self._refute(index, state):
-                fault, numbers, cells = found
-                via = f"following {self.names(sorted(numbers))}, " if numbers else ""
-                reason = (
-                    f"If {self.names([index])} were {self.value_name(state)}, then, {via}{fault}"
-                )
-                yield self.because(reason, [(index, OPEN - state)], sorted(numbers), cells)
+            if self._is_refuted(index, state):
+                yield self.refuting((index, state))
 
-    def _refute(self, start: int, state: int) -> tuple[str, set[int], list[int]] | None:
-        """Follow an assumption a short way: what breaks, by which numbers and which cells."""
+    def _is_refuted(self, start: int, state: int) -> bool:
+        """Whether something breaks when an assumption is followed a short way."""
         trial, piece = list(self.states), self._colours.piece
         trial[start] = state
-        causes: dict[int, set[int]] = {start: set()}  # the numbers behind each forced cell
-        changed = [start]
+        changed, adds_red = [start], state == IS_RED
         for _ in range(_SHORT):
             numbers = sorted({n for index in changed for n in self._watchers.get(index, ())})
             around = sorted({i for index in changed for i in (index, *self._neighbours[index])})
@@ -247,26 +235,15 @@ class SightReasoner(Reasoner):
                 changes = (
                     self._by_number(trial, at) if is_number else self._colours.around(trial, at)
                 )
-                if changes == []:
-                    continue
-                if is_number:
-                    inputs = [i for i in causes if at in self._watchers.get(i, ())]
-                else:
-                    inputs = [i for i in (at, *self._neighbours[at]) if i in causes]
-                cause = set([at] if is_number else []).union(*(causes[i] for i in inputs))
                 if changes is None:
-                    if is_number:
-                        return f"{self._number(at)} could not be met", cause, list(causes)
-                    fault = "touch another red" if trial[at] == IS_RED else "be a lone blue"
-                    return f"{self.names([at])} would {fault}", cause, list(causes)
+                    return True
                 for index, colour in changes:
-                    trial[index], causes[index] = colour, cause
+                    trial[index] = colour
                     changed.append(index)
-        if piece is not None and any(trial[index] == IS_RED for index in causes):
-            for stray in piece.cuts_and_strays(trial)[1]:
-                if trial[stray] == IS_BLUE:
-                    return "the blues would fall apart", set().union(*causes.values()), list(causes)
-        return None
+                    adds_red |= colour == IS_RED
+        if piece is None or not adds_red:
+            return False
+        return any(trial[stray] == IS_BLUE for stray in piece.cuts_and_strays(trial)[1])
 
     techniques = (
         Technique("number complete", 1, partial(game_hint, name="number complete")),
