@@ -146,6 +146,23 @@ def test_a_page_is_played_to_the_end_by_hints(opened, rules):
     expect(game.status).to_contain_text("Solved in")
 
 
+def test_a_chain_is_numbered_on_the_board(opened):
+    puzzle = oh.generate("ohno", 5, band="expert").puzzle
+    game = opened(puzzle)
+    game.cell(0).focus()
+    for step in oh.steps(puzzle):
+        game.page.keyboard.press("h")
+        if step.chain:
+            break
+        game.page.keyboard.press("h")
+    moves = [(cell, n) for n, link in enumerate(step.chain, 1) for cell, _ in link.moves]
+    assert 0 < len(moves) == game.page.locator(".ohno-step").count()
+    for (r, c), number in moves:
+        assert game.cell(5 * r + c).locator(".ohno-step").inner_text() == str(number)
+    game.page.keyboard.press("h")
+    assert game.page.locator(".ohno-step").count() == 0
+
+
 def test_entries_history_check_and_pause(opened):
     game = opened(oh.parse("2..."))
     game.cell(0).click()
