@@ -70,7 +70,7 @@ def puzzles(tmp_path):
 
 
 def test_each_answer_gets_a_verdict(puzzles, tmp_path):
-    given = [("a", "1O#"), (7, "1234\n34"), ("7", ROWS), ("a", "1##"), ("a", None)]
+    given = [("a", "1O#"), (7.0, "1234\n34"), ("7", ROWS), ("a", "1##"), ("a", None)]
     answers = lines(tmp_path / "a.jsonl", *({"id": i, "answer": a} for i, a in given))
     done = cli("check", puzzles, answers, "--json")
     assert done.status == 0

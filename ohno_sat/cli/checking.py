@@ -27,7 +27,7 @@ def check(options: Namespace) -> int:
         raise InputError("the puzzle and the attempt cannot both come from standard input")
     with opened(options.attempt) as (name, stream):
         source = Source(name, decoded(stream))
-        if any(line.startswith("{") and '"' in line for line in source.head):
+        if any(line.startswith(("{", "[{", '"id"')) and '"' in line for line in source.head):
             return _check_answers(options, source)
         found = list(read_all(options))
         attempts = native.read_attempts(source, [record.unwrap() for record in found])
@@ -90,7 +90,9 @@ _AMBIGUOUS = pickle.dumps("several puzzles have this id")
 
 
 def _key(name: Any) -> bytes:
-    """The id 7 finds the puzzle "7" too."""
+    """The ids 7, 7.0 and "7" are the same."""
+    if isinstance(name, float) and name.is_integer():
+        name = int(name)
     return str(name).encode(errors="backslashreplace")
 
 
@@ -110,7 +112,7 @@ def _fields(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
     if not isinstance(fields, dict) or "id" not in fields:
-        raise InputError('expected {"id": ..., "answer": ...}')
+        raise InputError('expected one {"id": ..., "answer": ...} on each line')
     return fields
 
 
