@@ -73,6 +73,9 @@ def can_meet(puzzle, known, text):
         runs = [int(n) for n in named[1].split(",") if n != "0"]
         assert any(str(c.site) == named[2] and list(c.numbers) == runs for c in puzzle.clues)
         return can_run(lines(known)[named[2]], runs)
+    if named := re.match(r"(?:By|Then) the rules for (\w+ \d+)", text):
+        words = ("".join(map(str, ending)) for ending in endings(lines(known)[named[1]]))
+        return any(2 * w.count("1") == len(w) and not re.search("000|111", w) for w in words)
     rule, line = re.match(r"(?:By|Then) the rule (\w+)(?: for (\w+ \d+))?", text).groups()
     if (family, rule) == ("binary", "balance"):
         cells = lines(known)[line]

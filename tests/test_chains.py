@@ -22,6 +22,16 @@ def test_every_chain_holds_and_needs_every_link(family):
     assert found
 
 
+def test_a_chain_may_need_both_rules_of_a_binary_line():
+    for seed in range(100):
+        puzzle = replay.expert("binary", seed)
+        for known, move, chain in replay.chains(puzzle):
+            if any("the rules for" in link.text for link in chain):
+                assert replay.holds(puzzle, known, move, chain)
+                return
+    pytest.fail("no such chain")
+
+
 def test_the_command_gives_the_chain(tmp_path):
     puzzle = replay.expert("ohno", 0)
     oh.dump([puzzle], path := tmp_path / "hard.jsonl")

@@ -81,6 +81,11 @@ def test_a_mask_file_may_be_untidy(tmp_path):
     assert cli("generate", "--mask", path, "--json").only["clues"] == 9
 
 
+def test_a_search_for_few_clues_goes_beyond_digging():
+    made = oh.generate("ohno", 5, clues=4)
+    assert made.on_target and len(made.puzzle.clues) == 4 and only_solution(made.puzzle).size
+
+
 def images(grid):
     return {np.rot90(g, k).tobytes() for g in (grid, grid.T) for k in range(4)}
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from ohno_sat.base.deadline import Deadline, OutOfTime
@@ -13,6 +14,7 @@ from ohno_sat.base.grid import Grid, Line, Shape, as_shape, shape_text
 from ohno_sat.counting.grid_samplers import grid_sampler
 from ohno_sat.counting.methods import count
 from ohno_sat.families import family
+from ohno_sat.generation.annealing import Annealer
 from ohno_sat.generation.digging import Candidate, build_up, dig_towards
 from ohno_sat.generation.layouts import read_mask
 from ohno_sat.generation.masks import fill_mask
@@ -25,6 +27,7 @@ from ohno_sat.model.puzzle import Puzzle
 from ohno_sat.results import Exact
 
 _GRIDS = 300
+_ANNEALING_STEPS = 50  # in place of a grid, once digging has had its turn
 _GRIDS_FOR_A_MASK = 7  # that show what a clue can say
 _GRIDS_WITHOUT_VALUES = 20  # in a row that the usual clues fail to fix, before any clue may serve
 
@@ -101,6 +104,8 @@ def generate(
 def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
     rules, draw = target.rules, grid_sampler(target.rules, None, target.deadline)
     failures = 0
+    offer = partial(usual_clues, target)
+    annealer = Annealer(Puzzle(rules, target.shape), offer, rng, target.deadline)
     # Few clues are a matter of luck, so that search takes all the time that it is given.
     is_endless = target.clues is not None and target.deadline.remaining < math.inf
     for attempt in itertools.count() if is_endless else range(_GRIDS):
@@ -118,6 +123,11 @@ def _candidates(target: Target, rng: Random) -> Iterator[Candidate]:
             yield from _contradictory(target, grid, draw(target.shape, rng, None), rng)
         elif on_lines:
             yield from paint_towards(target, grid, rng)
+        elif attempt >= _GRIDS and attempt % 4 and _is_plain(target) and not target.minimal:
+            for _ in range(_ANNEALING_STEPS):
+                annealer.step()
+                if annealer.best is not None:
+                    yield target.clue_miss(len(annealer.best.clues)), annealer.best
         elif attempt % 4 and not numbered and target.clues and _is_plain(target):
             grid, start = build_up(target, rng)
             yield from dig_towards(target, grid, usual_clues(target, grid), rng, start)

@@ -71,9 +71,10 @@ def _refuting_trial(reasoner: Reasoner, deduction: Deduction) -> Sequence[Link] 
         idle = 0 if trial.use(premise) else idle + 1
         if trial.is_refuted or idle == len(own):
             break
-    if not trial.is_refuted:
-        trial = Trial(reasoner.premises, reasoner.states, *deduction.assumed)
-        trial.spread(None)
+    for more in ((), reasoner.joint_premises):
+        if not trial.is_refuted:
+            trial = Trial(reasoner.premises, reasoner.states, *deduction.assumed)
+            trial.spread(None, more)
     return trial.leading_links() if trial.is_refuted else None
 
 

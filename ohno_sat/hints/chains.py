@@ -44,11 +44,14 @@ class Trial:
             if not self.use(premise):
                 return
 
-    def spread(self, rounds: int | None) -> None:
+    def spread(self, rounds: int | None, more: Sequence[Premise] = ()) -> None:
         """In each round, use every premise about a cell that the round before narrowed."""
         changed, watchers = [self.assumed[0]], self._premises.watchers
         for _ in islice(count(), rounds):
             woken = dict.fromkeys(premise for index in changed for premise in watchers[index])
+            woken |= dict.fromkeys(
+                p for p in more if not set(changed).isdisjoint(p.condition.cells)
+            )
             changed = []
             for premise in woken:
                 for index, _ in self.use(premise):

@@ -59,6 +59,11 @@ class Reasoner:
         """Whether the named techniques find all that this premise forces by itself."""
         return False
 
+    @property
+    def joint_premises(self) -> Sequence[Premise]:
+        """Rules that the named techniques use together, and a chain may therefore need so."""
+        return ()
+
     def add_techniques(self, general: Sequence[Technique]) -> None:
         self.techniques = sorted([*self.techniques, *general], key=lambda each: each.tier)
         self.unnamed = {premise: None for premise in self.premises if not self.knows(premise)}

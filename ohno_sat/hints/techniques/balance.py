@@ -1,6 +1,7 @@
 """How a player solves balanced lines without three alike, as in a binary puzzle."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import combinations
 
@@ -45,6 +46,14 @@ def _forced(diagram: Diagram, states: tuple[int, ...]) -> Sequence[Change] | Non
     return Follows(range(len(states)), diagram).narrow(states)
 
 
+@dataclass(frozen=True, eq=False)
+class _WholeLine(Premise):
+    line: Line
+
+    def label(self, board: Board, quoting: bool = True) -> str:
+        return f"the rules for {self.line} (balance, and no three alike)"
+
+
 class BalanceReasoner(Reasoner):
     def __init__(self, premises: Premises, deadline: Deadline) -> None:
         super().__init__(premises, deadline)
@@ -70,6 +79,14 @@ class BalanceReasoner(Reasoner):
         balanced = all(_halves(board, rules, kind) for kind in ("rows", "columns"))
         plain = len(board.values) == 2 and not board.wrap
         return plain and balanced and _no_three(board, rules).keys() == {1, 2}
+
+    @property
+    def joint_premises(self) -> Sequence[Premise]:
+        board, rule = self.board, self._known[0]
+        return [
+            _WholeLine(Follows(board.indices(line), self._diagram(line.axis)), rule, line)
+            for line in board.lines
+        ]
 
     def knows(self, premise: Premise) -> bool:
         return premise.source in self._known or isinstance(premise.source, DistinctLines)
