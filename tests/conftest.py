@@ -1,7 +1,11 @@
 import os
 import shutil
+import signal
 
 import pytest
+
+# A background shell ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _without_browser(reason):

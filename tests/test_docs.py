@@ -55,7 +55,7 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, in_scratch):
         assert (page.parent / target).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(page.parent / target), re.M)
-            assert anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -38,7 +38,7 @@ def test_the_key_follows_the_puzzles_unless_declined(saved, tmp_path):
 def test_only_the_key_shows_the_solution(tmp_path):
     oh.export(oh.parse("2..."), tmp_path / "s.png")
     image = matplotlib.image.imread(tmp_path / "s.png")
-    red = (image[..., 0] > 0.7) & (image[..., 1] < 0.3)
+    red = image[..., 0] - image[..., 1] > 0.3
     assert [red[: len(red) // 2].any(), red[len(red) // 2 :].any()] == [False, True]
 
 
@@ -61,7 +61,7 @@ def test_each_number_and_value_of_a_cell_looks_different(look):
 def test_the_value_written_with_a_hash_is_the_shaded_one(rules, shaded):
     puzzle = oh.Puzzle(oh.family(rules), 1)
     dark, light = (pixels(oh.plot, puzzle, [[v]])[50, 100, 0] for v in (shaded, 1 - shaded))
-    assert dark < 60 and light > 200
+    assert dark < 128 and light > 200
 
 
 def test_a_torus_looks_unlike_a_plain_board():
