@@ -3,7 +3,7 @@
 import json
 import pickle
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
@@ -11,8 +11,9 @@ from ohno_sat.base.errors import InputError, excerpt
 from ohno_sat.base.grid import PartialGrid, Violation
 from ohno_sat.cli.answering import Answer, complain, read_all, show, show_error
 from ohno_sat.formats import answers, native
+from ohno_sat.formats.collection import json_lines
 from ohno_sat.formats.reading import opened
-from ohno_sat.formats.source import Record, Source, decoded, is_prose
+from ohno_sat.formats.source import Record, Source, decoded
 from ohno_sat.model.family import Family
 from ohno_sat.model.puzzle import Puzzle
 
@@ -96,16 +97,6 @@ def _key(name: Any) -> bytes:
     return str(name).encode(errors="backslashreplace")
 
 
-def _answer_lines(source: Source) -> Iterator[tuple[int, str]]:
-    started = False
-    for number, line in source.lines():
-        text = line.strip()
-        is_title = not started and is_prose(text) and not text.startswith(("{", "["))
-        if text and not is_title and not text.startswith(("#", "//")):
-            started = True
-            yield number, text.rstrip(",")
-
-
 def _fields(line: str) -> dict[str, Any]:
     try:
         fields = json.loads(line)
@@ -119,7 +110,7 @@ def _fields(line: str) -> dict[str, Any]:
 def _check_answers(options: Namespace, source: Source) -> int:
     with closing(_Shelf(read_all(options))) as shelf:
         status = 2 if shelf.has_faults else 0
-        for number, line in _answer_lines(source):
+        for number, line in json_lines(source):
             fields: dict[str, Any] = {}
             try:
                 fields = _fields(line)

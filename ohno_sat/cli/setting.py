@@ -37,12 +37,12 @@ class _Order(NamedTuple):
 def generate(options: Namespace) -> int:
     from ohno_sat.generation.books import book
 
-    mask = None if options.mask is None else _mask_text(options.mask)
+    mask, drawn = (None, None) if options.mask is None else _mask_and_shape(options.mask)
     given = options.shape
     if isinstance(given, str):  # the default
-        given = [given if mask is None else read_mask(mask)[0]]
+        given = [drawn or given]
     shapes = dict.fromkeys(map(as_shape, given))
-    if mask is not None and list(shapes) != [drawn := read_mask(mask)[0]]:
+    if drawn is not None and list(shapes) != [drawn]:
         raise InputError(f"{options.mask}: the mask is {shape_text(drawn)}; leave out --shape")
     bands = dict.fromkeys(options.band or [None])
     kinds = product(shapes, bands, range(options.number))
@@ -66,13 +66,12 @@ def generate(options: Namespace) -> int:
     return 0
 
 
-def _mask_text(path: str) -> str:
+def _mask_and_shape(path: str) -> tuple[str, Shape]:
     with opened(path) as (name, stream):
         source = Source(name, decoded(stream))
         text = "\n".join(line for _, line in source.document())
     with source.at(None):
-        read_mask(text)
-    return text
+        return text, read_mask(text)[0]
 
 
 def _generated(options: Namespace, mask: str | None, order: _Order, attempt: int) -> "Generated":

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ohno_sat.base.deadline import NEVER, Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, at_least
 from ohno_sat.base.grid import Cell, Grid, entries, rows_of
-from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.base.limits import DEFAULT_ESTIMATE_SECONDS, DEFAULT_MEMORY_MIB
 from ohno_sat.constraints.planes import filling_of
 from ohno_sat.constraints.sees import Sees
 from ohno_sat.counting.methods import count
@@ -25,7 +25,6 @@ from ohno_sat.results import Count, Estimate, Exact, digits
 from ohno_sat.solving.incremental import Incremental
 
 _UNSEEN_SAMPLES = 32
-_APPROXIMATE_SECONDS = 60
 
 
 class Region(NamedTuple):
@@ -109,7 +108,7 @@ def analyse(
     (((None, 1, None, 0),), ((1, 2, 1, 0),))
     """
     if approximate and timeout in (None, math.inf):
-        timeout = _APPROXIMATE_SECONDS
+        timeout = DEFAULT_ESTIMATE_SECONDS
     deadline, budget = Deadline(timeout), at_least(memory, 1, "memory") << 20
     try:
         share = Deadline(

@@ -18,7 +18,6 @@ from ohno_sat.model.shortcuts import counter_for
 from ohno_sat.results import AtLeast, Count, Exact
 from ohno_sat.solving.incremental import Incremental
 
-DEFAULT_SECONDS = 60
 _STEPS_A_SECOND = 3e7
 _CHEAP_STEPS, _MOST_EXACT_STEPS = 3e6, 6e7
 _FEW = 1000

@@ -12,7 +12,7 @@ from typing import Any
 from ohno_sat.base.deadline import Deadline, OutOfTime
 from ohno_sat.base.errors import Declined, InputError, at_least, one_of
 from ohno_sat.base.grid import Grid, entries, rows_of
-from ohno_sat.base.limits import DEFAULT_MEMORY_MIB
+from ohno_sat.base.limits import DEFAULT_ESTIMATE_SECONDS, DEFAULT_MEMORY_MIB
 from ohno_sat.base.progress import WatchedDeadline
 from ohno_sat.cnf.complete import complete
 from ohno_sat.cnf.encodings import DEFAULT_ENCODING, Encoding, valid_encoding
@@ -109,9 +109,9 @@ def _exactly(puzzle: Puzzle, limit: int | None, seconds: float, **options: Any) 
 def _approximately(
     puzzle: Puzzle, exactly: Any, timeout: float | None, progress: bool | None, *settings: Any
 ) -> Count:
-    from ohno_sat.counting.approximation import DEFAULT_SECONDS, Approximation
+    from ohno_sat.counting.approximation import Approximation
 
-    seconds = DEFAULT_SECONDS if timeout in (None, math.inf) else timeout
+    seconds = DEFAULT_ESTIMATE_SECONDS if timeout in (None, math.inf) else timeout
     with closing(WatchedDeadline(seconds, progress)) as deadline:
         deadline.status = lambda: (
             1 - deadline.remaining / seconds,

@@ -37,16 +37,23 @@ def detect_document(source: Source) -> bool:
     return any(re.match(r"\{|\[\s*(\{|$)", line) for line in source.head)
 
 
-def read_lines(source: Source) -> Iterator[Record]:
-    started, rules_of = False, _rules_reader(source)
+def json_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """The numbered lines that should each hold a record: not a title, comment or blank line."""
+    started = False
     for number, text in source.lines():
         text = text.strip()
         title = not started and is_prose(text) and not text.startswith(("{", "["))
         if not text or text.startswith(("#", "//")) or title:
             continue
         started = True
+        yield number, text.rstrip(",")
+
+
+def read_lines(source: Source) -> Iterator[Record]:
+    rules_of = _rules_reader(source)
+    for number, text in json_lines(source):
         try:
-            fields = json.loads(text.rstrip(","))
+            fields = json.loads(text)
         except json.JSONDecodeError as error:
             message = f"not valid JSON at column {error.colno}: {error.msg}"
             yield Record(error=str(source.error(number, message)))
